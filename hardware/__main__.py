@@ -19,7 +19,7 @@ from hardware.parts.sizes import Sizes
 from hardware.parts.stl import stl_bytes
 from hardware.wiring.circuits import circuits
 from hardware.wiring.diagram import svg
-from tablekeeper.validation import explain
+from tablekeeper.core.validation import explain
 
 Files = Iterator[tuple[Path, bytes]]
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 import typer
 
+from tablekeeper.app.settings_file import save_section
 from tablekeeper.cli.main import build_app
-from tablekeeper.home import settings_path
-from tablekeeper.nfc.settings import ReaderSettings
-from tablekeeper.table.settings import save_section
+from tablekeeper.core.home import settings_path
+from tablekeeper.devices.nfc.settings import ReaderSettings
 from tests.support.programs import ROOT
 from tests.support.rooms.cases import write_teaching_folder
 from tests.support.rooms.room import Room

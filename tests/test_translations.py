@@ -7,8 +7,7 @@ from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po
 
 import tablekeeper
-from tablekeeper.locale import Text, Translator
-from tablekeeper.locale.text import catalogue, catalogue_files
+from tablekeeper.core.words import Text, Translator, catalogue, catalogue_files
 
 PACKAGE = Path(tablekeeper.__file__).parent
 KEYWORDS = {"Text": (1,), "Phrase": (1,), "_": (1,)}

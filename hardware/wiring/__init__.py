@@ -1,1 +1,1 @@
-"""The wiring diagrams. Their GPIO numbers come from tablekeeper.pins."""
+"""The wiring diagrams. Their GPIO numbers come from tablekeeper.devices.pins."""

@@ -3,7 +3,7 @@
 from gpiozero.pins.pi import PiBoardInfo
 
 from hardware.wiring.diagram import Part, Wire
-from tablekeeper import pins
+from tablekeeper.devices import pins
 
 # A Pi 4. The Pi 5 has the same header.
 _HEADER = {pin.number: pin.name for pin in PiBoardInfo.from_revision(0xC03111).headers["J8"].pins.values()}

@@ -3,9 +3,9 @@ import pytest
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.field import AirFaults
 from tablekeeper.bench.pad import BenchPad, roll_of_uids
-from tablekeeper.nfc.iso14443a import HLTA, REQA, Frame
-from tablekeeper.nfc.rc522_chip import Rc522Chip
-from tests.nfc.test_iso14443a import CAPTURE
+from tablekeeper.devices.nfc.iso14443a import HLTA, REQA, Frame
+from tablekeeper.devices.nfc.rc522_chip import Rc522Chip
+from tests.devices.nfc.test_iso14443a import CAPTURE
 from tests.support.readers import CAPTURED_UID, spi_modules
 
 WUPA = Frame(b"\x52", last_bits=7)

@@ -3,9 +3,9 @@ import pytest
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.room import PICTURE_PX, PX_PER_MM, SPOTS, BenchRoom
 from tablekeeper.bench.room_camera import BenchCamera
-from tablekeeper.camera.feed import Feed
-from tablekeeper.health import Health
-from tablekeeper.locale import Text
+from tablekeeper.core.health import Health
+from tablekeeper.core.words import Text
+from tablekeeper.devices.camera.feed import Feed
 
 
 @pytest.mark.parametrize(("fault", "words"), [("unplugged",) * 2, ("frozen",) * 2, ("covered", "black")])

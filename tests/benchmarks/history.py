@@ -11,7 +11,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from tablekeeper.games import all_games
-from tablekeeper.matches.database import database_path, inspect_file
+from tablekeeper.records.database import database_path, inspect_file
 from tests.support.history import header_of, opened_store, store_match, whole_match
 from tests.support.server import server_process
 

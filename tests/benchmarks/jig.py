@@ -8,16 +8,16 @@ from collections import Counter
 from contextlib import closing
 from dataclasses import replace
 
+from tablekeeper.app.settings_file import read_section
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.field import AirFaults
 from tablekeeper.bench.jig import good_deck
 from tablekeeper.bench.pad import BenchPad
 from tablekeeper.cli.commands.jig import save_gain
+from tablekeeper.devices.nfc.settings import ReaderSettings
+from tablekeeper.devices.nfc.uid import format_uid
 from tablekeeper.jig import store
 from tablekeeper.jig.measurements import wilson_interval
-from tablekeeper.nfc.settings import ReaderSettings
-from tablekeeper.nfc.uid import format_uid
-from tablekeeper.table.settings import read_section
 from tests.support.jig import bench_run
 from tests.support.readers import Watched
 

@@ -11,8 +11,8 @@ import time
 import tty
 
 from tablekeeper.bench.led_board import BenchLedBoard
-from tablekeeper.lights import LightSettings, Marker
-from tablekeeper.lights.connection import Timing
+from tablekeeper.devices.lights import LightSettings, Marker
+from tablekeeper.devices.lights.connection import Timing
 from tests.support.lights import RED, linked, show
 from tests.support.pico import MicroPythonBoard, micropython
 from tests.support.pico_soak import soak

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.field import AirFaults
 from tablekeeper.bench.pad import BenchPad, roll_of_uids
-from tablekeeper.clock import SystemClock
+from tablekeeper.core.clock import SystemClock
 from tests.support.readers import CAPTURED_UID, Watched, spi_modules
 
 PASSES, PASS_S = 10_000, 0.06

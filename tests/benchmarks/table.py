@@ -10,13 +10,13 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from tablekeeper.app.devices import Hardware
 from tablekeeper.bench.pad import BenchPad
-from tablekeeper.clock import SystemClock
-from tablekeeper.lights import LedLink
-from tablekeeper.matches.database import Database
-from tablekeeper.matches.records import parse_event, parse_header
-from tablekeeper.matches.store import MatchStore, Source
-from tablekeeper.table.devices import Hardware
+from tablekeeper.core.clock import SystemClock
+from tablekeeper.devices.lights import LedLink
+from tablekeeper.records.database import Database
+from tablekeeper.records.parsing import parse_event, parse_header
+from tablekeeper.records.store import MatchStore, Source
 from tests.support.chromium import DESKTOP, launched_chromium
 from tests.support.lights import UNDIMMED
 from tests.support.pico import MicroPythonBoard

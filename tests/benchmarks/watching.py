@@ -14,7 +14,7 @@ from itertools import cycle, islice
 from multiprocessing import get_context
 from pathlib import Path
 
-import tablekeeper.camera  # noqa: F401 (before NumPy, as in the server)
+import tablekeeper.devices.camera  # noqa: F401 (before NumPy, as in the server)
 
 # isort: split
 import cv2
@@ -23,11 +23,11 @@ import numpy as np
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.room import DEPTH_MM, PICTURE_PX, WIDTH_MM, Scene
 from tablekeeper.bench.room_picture import corners_px, draw_room
-from tablekeeper.camera import syllabus
-from tablekeeper.camera.course import STILL_S, Course
-from tablekeeper.camera.frames import Frame
-from tablekeeper.camera.rooms import ProfileFile, Room
-from tablekeeper.camera.settings import CameraSettings
+from tablekeeper.devices.camera.frames import Frame
+from tablekeeper.devices.camera.settings import CameraSettings
+from tablekeeper.rooms import syllabus
+from tablekeeper.rooms.course import STILL_S, Course
+from tablekeeper.rooms.shelf import ProfileFile, Room
 from tablekeeper.vision import Lesson, Referee, make_layout
 from tests.support import camera
 from tests.support.server import server_process, wait_until

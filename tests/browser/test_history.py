@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tablekeeper.games import all_games
 from tablekeeper.games.values import Undo
-from tablekeeper.matches.store import Source
+from tablekeeper.records.store import Source
 from tests.support import xactika
 from tests.support.chromium import PHONE, overflows_sideways
 from tests.support.history import HTTP, jpeg, jsonl, short_header, whole_match

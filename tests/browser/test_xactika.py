@@ -2,8 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tablekeeper.matches.database import Database, database_path
-from tablekeeper.matches.store import MatchStore
+from tablekeeper.records.database import Database, database_path
+from tablekeeper.records.store import MatchStore
 from tests.support.chromium import PHONE, overflows_sideways
 from tests.support.server import server_thread, wait_until
 from tests.support.xactika import NAMES, SCAN, START, bids, deal, header, honest_match, moves

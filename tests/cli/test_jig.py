@@ -3,12 +3,12 @@ import json
 
 import pytest
 
+from tablekeeper.app.settings_file import read_section, save_section
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.jig import BenchOperator
 from tablekeeper.bench.pad import BenchPad, roll_of_uids
+from tablekeeper.devices.nfc.settings import ReaderSettings
 from tablekeeper.jig.settings import JigSettings
-from tablekeeper.nfc.settings import ReaderSettings
-from tablekeeper.table.settings import read_section, save_section
 from tests.support.readers import spi_modules
 
 A, B = roll_of_uids(2)

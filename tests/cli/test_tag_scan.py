@@ -6,7 +6,7 @@ import typer
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.pad import BenchPad, roll_of_uids
 from tablekeeper.cli.tag_scan import scan
-from tablekeeper.errors import InputError
+from tablekeeper.core.errors import InputError
 from tests.support.readers import spi_modules
 
 A, B = roll_of_uids(2)

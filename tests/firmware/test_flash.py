@@ -10,7 +10,7 @@ import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 from tablekeeper.bench.led_board import usb_port
-from tablekeeper.lights import Marker, flash, ports
+from tablekeeper.devices.lights import Marker, flash, ports
 from tests.support.lights import RED, OtherDevice, linked, lit, show
 from tests.support.pico import MicroPythonBoard, require_raw_repl
 from tests.support.server import wait_until

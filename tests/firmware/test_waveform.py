@@ -2,8 +2,8 @@
 
 import pytest
 
-from tablekeeper.lights import LightSettings, Marker
-from tablekeeper.pins import PICO_LED_DATA_GP
+from tablekeeper.devices.lights import LightSettings, Marker
+from tablekeeper.devices.pins import PICO_LED_DATA_GP
 from tests.support.lights import DARK, linked, show
 from tests.support.pico import MicroPythonBoard
 from tests.support.pico_waveform import decode, edges_ns, pulses_ns, reset_gap_us

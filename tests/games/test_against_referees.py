@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from tablekeeper.matches.transcript import parse_transcript, replay
+from tablekeeper.records.transcript import parse_transcript, replay
 from tests.support.referees.packen_wirs import PackenWirsReferee
 from tests.support.referees.xactika import XactikaReferee
 

@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 
 from tablekeeper import games
+from tablekeeper.core.words import Translator
+from tablekeeper.devices.lights.markers import Marker
 from tablekeeper.games.values import Card, Event, Reading, Refusal, Undo
-from tablekeeper.lights.markers import Marker
-from tablekeeper.locale import Translator
-from tablekeeper.matches import records
-from tablekeeper.matches.match import Match
+from tablekeeper.records import parsing
+from tablekeeper.records.match import Match
 from tablekeeper.web import rendering
 from tests.support.server import application, client_of, wait_until
 
@@ -72,8 +72,8 @@ def react(match, pending, sensed):
 @cache
 def playthrough(name, variation):
     """Each moment with what was done at it, and the finished match."""
-    match = Match.begin(records.parse_header(header_of(name, variation)))
-    opening = [records.parse_event(match.game, fields) for fields in OPENINGS.get(name, [])]
+    match = Match.begin(parsing.parse_header(header_of(name, variation)))
+    opening = [parsing.parse_event(match.game, fields) for fields in OPENINGS.get(name, [])]
     pending, moments = match.game.idle, []
     while not match.outcome.finished:
         assert len(moments) < MOST_INPUTS
@@ -104,11 +104,11 @@ def test_a_match_ends_with_winners_and_a_sheet_that_adds_up(played):
 
 def test_the_log_survives_json_and_replays_to_the_same_state(played):
     moments, match = played
-    header = records.parse_header(json.loads(json.dumps(match.header.as_json())))
+    header = parsing.parse_header(json.loads(json.dumps(match.header.as_json())))
     again = Match.begin(header)
     for event in log_of(moments):
         again = again.after(
-            records.parse_event(match.game, json.loads(json.dumps(records.event_as_json(event))))
+            parsing.parse_event(match.game, json.loads(json.dumps(parsing.event_as_json(event))))
         )
     assert (header, again.state) == (match.header, match.state)
     assert set(match.header.as_json()["options"]) == set(match.game.options_model.model_fields)
@@ -116,7 +116,7 @@ def test_the_log_survives_json_and_replays_to_the_same_state(played):
 
 def test_the_replay_command_gives_the_same_result(played, tablekeeper, tmp_path):
     moments, match = played
-    lines = [match.header.as_json(), *map(records.event_as_json, log_of(moments))]
+    lines = [match.header.as_json(), *map(parsing.event_as_json, log_of(moments))]
     (tmp_path / "match.jsonl").write_text("\n".join(map(json.dumps, lines)))
     assert json.loads(tablekeeper("replay", tmp_path / "match.jsonl", "--json").out) == match.result(
         refused=[]
@@ -208,7 +208,7 @@ def test_the_pages_show_every_kind_of_moment_and_names_stay_text(name):
         assert table.client.get(f"/static/{name}/style.css").status_code == 200
         match_id = table.start(end.header.as_json())
         for event in log_of(moments):
-            finished = table.send(match_id, records.event_as_json(event))["finished"]
+            finished = table.send(match_id, parsing.event_as_json(event))["finished"]
             if event.do not in kinds or finished:
                 kinds.add(event.do)
                 pages = [table.client.get("/"), table.client.get("/page/fix"), stranger.get("/")]

@@ -17,9 +17,9 @@ from hardware.parts.pad import Pad
 from hardware.parts.sizes import Sizes
 from hardware.parts.solids import around, box, circle, prism
 from hardware.parts.stl import FACET, normals, stl_bytes
+from tablekeeper.devices.lights.settings import LightSettings
+from tablekeeper.devices.pins import BUTTON_GPIO
 from tablekeeper.jig.settings import JigSettings
-from tablekeeper.lights.settings import LightSettings
-from tablekeeper.pins import BUTTON_GPIO
 
 NAMES = sorted(path.stem for path in (ROOT / "hardware/stl").glob("*.stl"))
 FIT_MM = 0.4

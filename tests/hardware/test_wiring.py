@@ -1,4 +1,4 @@
-"""Holds the diagrams, the manual and the default settings to tablekeeper.pins."""
+"""Holds the diagrams, the manual and the default settings to tablekeeper.devices.pins."""
 
 import re
 
@@ -8,10 +8,10 @@ from wireviz import wireviz
 from hardware import ROOT
 from hardware.wiring.circuits import circuits
 from hardware.wiring.diagram import source, stamp, svg
-from tablekeeper import pins
+from tablekeeper.devices import pins
+from tablekeeper.devices.lights.settings import LightSettings
+from tablekeeper.devices.panel.settings import PanelSettings
 from tablekeeper.jig.settings import JigSettings
-from tablekeeper.lights.settings import LightSettings
-from tablekeeper.panel.settings import PanelSettings
 from tablekeeper_firmware.protocol import MAX_CURRENT_MA
 from tests.support.programs import require_program
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from tablekeeper.errors import InputError
+from tablekeeper.app.settings_file import read_section
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.words import Translator
 from tablekeeper.jig import report, store
 from tablekeeper.jig.limits import Limits, read_limits
 from tablekeeper.jig.settings import JigSettings
-from tablekeeper.locale import Translator
-from tablekeeper.table.settings import read_section
 
 CALIBRATION = Path(__file__).parents[2] / "calibration"
 

@@ -8,13 +8,13 @@ from tablekeeper.bench.field import AirFaults
 from tablekeeper.bench.jig import REFERENCE_UID, good_deck
 from tablekeeper.bench.pad import BenchPad
 from tablekeeper.bench.tag import BenchTag
+from tablekeeper.devices.nfc.readers import reader_opener
+from tablekeeper.devices.nfc.settings import GAINS_DB, ReaderSettings
+from tablekeeper.devices.nfc.uid import format_uid, uid_bytes
+from tablekeeper.devices.pins import JIG_GPIO
 from tablekeeper.jig.feed import NoTagCame
 from tablekeeper.jig.limits import Limits
 from tablekeeper.jig.results import SweepPoint, recommend_gain
-from tablekeeper.nfc.readers import reader_opener
-from tablekeeper.nfc.settings import GAINS_DB, ReaderSettings
-from tablekeeper.nfc.uid import format_uid, uid_bytes
-from tablekeeper.pins import JIG_GPIO
 from tests.benchmarks.jig import judge_planted_deck, reads_before_and_after_saving_the_gain
 from tests.support.jig import bench_run, bench_station
 from tests.support.readers import use_usb_backend

@@ -2,13 +2,13 @@
 
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.pad import BenchPad, roll_of_uids
+from tablekeeper.core.words import Translator
 from tablekeeper.games.values import Press
 from tablekeeper.games.xactika.deck import DECK
-from tablekeeper.locale import Translator
-from tablekeeper.matches.database import Database, database_path
-from tablekeeper.matches.records import parse_event, parse_header
-from tablekeeper.matches.store import MatchStore, Source
-from tablekeeper.matches.tag_book import Tag, TagBook
+from tablekeeper.records.database import Database, database_path
+from tablekeeper.records.parsing import parse_event, parse_header
+from tablekeeper.records.store import MatchStore, Source
+from tablekeeper.records.tag_book import Tag, TagBook
 from tablekeeper.table.loop import TableLoop
 from tablekeeper.table.reading import PadFeed
 from tablekeeper.table.table import Table

@@ -10,10 +10,10 @@ from PIL import Image, ImageDraw
 
 from tablekeeper.games import all_games
 from tablekeeper.games.values import Event, Settled
-from tablekeeper.matches import records
-from tablekeeper.matches.database import Database, database_path
-from tablekeeper.matches.match import Match
-from tablekeeper.matches.store import MatchStore, Source
+from tablekeeper.records import parsing
+from tablekeeper.records.database import Database, database_path
+from tablekeeper.records.match import Match
+from tablekeeper.records.store import MatchStore, Source
 
 PLAYERS = ("Aki", "Björn", "千夏")
 HTTP = Source("http")
@@ -26,7 +26,7 @@ def opened_store():
 
 
 def header_of(game, players=PLAYERS, **options):
-    return records.parse_header({"format": 1, "game": game, "players": list(players), "options": options})
+    return parsing.parse_header({"format": 1, "game": game, "players": list(players), "options": options})
 
 
 @cache
@@ -61,7 +61,7 @@ def store_match(store, header, events=None, source=HTTP, *, bench=False):
 
 
 def parsed(header, events):
-    return [records.parse_event(header.game, event) for event in events]
+    return [parsing.parse_event(header.game, event) for event in events]
 
 
 def jsonl(*lines):

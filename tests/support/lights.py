@@ -4,8 +4,8 @@ import contextlib
 import os
 import tty
 
-from tablekeeper.lights import LedLink, LightSettings
-from tablekeeper.lights.connection import Timing
+from tablekeeper.devices.lights import LedLink, LightSettings
+from tablekeeper.devices.lights.connection import Timing
 
 DARK = (0, 0, 0)
 RED, GREEN, BLUE = (200, 0, 0), (0, 200, 0), (0, 0, 200)

@@ -2,8 +2,8 @@
 
 from tablekeeper.games import all_games
 from tablekeeper.games.values import Card, Press, Refusal
-from tablekeeper.matches import records
-from tablekeeper.matches.match import Match
+from tablekeeper.records import parsing
+from tablekeeper.records.match import Match
 
 GAME = all_games()["packen-wirs"]
 NAMES = ("Aki", "Björn", "千夏", "Dara", "Emi")
@@ -69,7 +69,7 @@ LOADS = (load("red", "a"), load("blue", "b"), load("green", "c"))
 
 class Play:
     def __init__(self, *events, seats=3, **options):
-        self.match = Match.begin(records.parse_header(header(seats, **options)))
+        self.match = Match.begin(parsing.parse_header(header(seats, **options)))
         self.pending = GAME.idle
         self.refusal = None
         self.send(*events)
@@ -91,13 +91,13 @@ class Play:
 
     def send(self, *events):
         for event in events:
-            self.match = self.match.after(records.parse_event(GAME, event))
+            self.match = self.match.after(parsing.parse_event(GAME, event))
         return self
 
     def refuses(self, event):
         """The refusal's code, or `None` if the event would be accepted."""
         try:
-            self.match.after(records.parse_event(GAME, event))
+            self.match.after(parsing.parse_event(GAME, event))
         except Refusal as refusal:
             return refusal.code
         return None
@@ -112,7 +112,7 @@ class Play:
             for event in reaction.events:
                 self.match = self.match.after(event)
             self.pending, self.refusal = reaction.pending, reaction.refusal and reaction.refusal.code
-            made += map(records.event_as_json, reaction.events)
+            made += map(parsing.event_as_json, reaction.events)
         return made
 
 

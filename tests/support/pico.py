@@ -24,7 +24,7 @@ from tablekeeper.bench import pico
 from tablekeeper.bench.led_board import usb_port
 from tablekeeper.bench.led_strip import LedChain
 from tablekeeper.bench.pico.machine import RESET_EXIT_CODE
-from tablekeeper.lights.flash import PACKAGE, SOURCE_FOLDER
+from tablekeeper.devices.lights.flash import PACKAGE, SOURCE_FOLDER
 from tests.support.programs import require_program
 
 # Less than the RAM of the smallest Pico (264 KB), though objects are twice the size on a 64-bit computer.

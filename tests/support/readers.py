@@ -4,7 +4,7 @@ import sys
 from contextlib import contextmanager
 from types import SimpleNamespace
 
-from tablekeeper.nfc.watch import ReaderWatch
+from tablekeeper.devices.nfc.watch import ReaderWatch
 
 CAPTURED_UID = "04:A8:1D:12:DE:5F:80"
 

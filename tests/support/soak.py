@@ -12,12 +12,12 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from tablekeeper.clock import SystemClock
+from tablekeeper.core.clock import SystemClock
 from tablekeeper.games.values import Card, Undo
-from tablekeeper.matches import records, transcript
-from tablekeeper.matches.database import Database, database_path
-from tablekeeper.matches.match import Match
-from tablekeeper.matches.store import MatchStore
+from tablekeeper.records import parsing, transcript
+from tablekeeper.records.database import Database, database_path
+from tablekeeper.records.match import Match
+from tablekeeper.records.store import MatchStore
 from tablekeeper.web.access import Access
 from tablekeeper.web.bench_rig import LONGEST_TOUCH_S
 from tests.support import packen_wirs, xactika
@@ -70,7 +70,7 @@ def random_header(draw):
 
 def script(header, draw):
     """What the virtual people do, with a few undos: each event, and the card that makes it, if one does."""
-    match = Match.begin(records.parse_header(header))
+    match = Match.begin(parsing.parse_header(header))
     game, pending, seed = match.game, match.game.idle, str(draw.random())
     while not match.outcome.finished:
         sensed = game.act(match.state, pending, seed)
@@ -138,7 +138,7 @@ class Soak:
                     return seq + 1
                 time.sleep(0.01)
         self.counts["events by HTTP"] += 1
-        return self.server.send(match_id, {**records.event_as_json(event), "after": seq})["seq"]
+        return self.server.send(match_id, {**parsing.event_as_json(event), "after": seq})["seq"]
 
     def _meddle(self, draw):
         for device in ("reader", "lights", "camera"):

@@ -3,8 +3,8 @@
 import random
 
 from tablekeeper.games.xactika.deck import DECK, SHAPES
-from tablekeeper.matches.match import Match
-from tablekeeper.matches.records import parse_event, parse_header
+from tablekeeper.records.match import Match
+from tablekeeper.records.parsing import parse_event, parse_header
 
 NAMES = ["Aki", "Ben", "千夏", "Dee", "Émile", "Fumi", "Gus", "Hana", "Ivo", "Jun"]
 START = {"do": "start_round"}

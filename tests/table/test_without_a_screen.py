@@ -4,13 +4,13 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from tablekeeper.app.devices import Devices, Hardware
 from tablekeeper.bench.pad import roll_of_uids
 from tablekeeper.bench.panel import BenchPanel
+from tablekeeper.devices.lights import LedLink
+from tablekeeper.devices.panel import PanelSettings
 from tablekeeper.games.values import Card
-from tablekeeper.lights import LedLink
-from tablekeeper.matches.tag_book import Tag
-from tablekeeper.panel import PanelSettings
-from tablekeeper.table.devices import Devices, Hardware
+from tablekeeper.records.tag_book import Tag
 from tests.support.bench_table import UIDS, BenchTable
 from tests.support.lights import PATIENCE_S, UNDIMMED, lit
 from tests.support.pico import MicroPythonBoard

@@ -8,10 +8,10 @@ from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.jig import REFERENCE_UID, demonstration_deck
 from tablekeeper.bench.pad import BenchPad, roll_of_uids
 from tablekeeper.cli.tag_console import EnrolmentConsole
+from tablekeeper.devices.nfc.uid import format_uid
 from tablekeeper.games import all_games
-from tablekeeper.matches.database import IN_MEMORY, Database, sole_server
-from tablekeeper.matches.tag_book import Tag, TagBook
-from tablekeeper.nfc.uid import format_uid
+from tablekeeper.records.database import IN_MEMORY, Database, sole_server
+from tablekeeper.records.tag_book import Tag, TagBook
 from tablekeeper.tags.deck import Deck
 from tablekeeper.tags.inspection import LotTest, Unfit, steady_uid
 from tablekeeper.tags.ways import AnyOrder, InOrder, RollCall

@@ -2,11 +2,11 @@ from pathlib import Path
 
 import pytest
 
+from tablekeeper.core.words import Translator
 from tablekeeper.editions import document, shelf
 from tablekeeper.games import all_games
-from tablekeeper.locale import Translator
-from tablekeeper.matches.database import IN_MEMORY, Database
-from tablekeeper.matches.tag_book import TagBook
+from tablekeeper.records.database import IN_MEMORY, Database
+from tablekeeper.records.tag_book import TagBook
 from tablekeeper.tags.deck import Deck
 from tablekeeper.tags.importing import import_table
 from tablekeeper.tags.tag_table import format_table

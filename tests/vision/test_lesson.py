@@ -4,7 +4,7 @@ import unicodedata
 import numpy as np
 import pytest
 
-from tablekeeper.errors import InputError
+from tablekeeper.core.errors import InputError
 from tablekeeper.vision import Lesson, encode_picture, make_layout, read_lesson
 from tablekeeper.vision.lesson import unused_pictures
 

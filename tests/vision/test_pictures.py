@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tablekeeper.errors import InputError
+from tablekeeper.core.errors import InputError
 from tablekeeper.vision import decode_picture, read_picture
 
 RGB = np.zeros((300, 400, 3), np.uint8)

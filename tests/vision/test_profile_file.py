@@ -5,7 +5,7 @@ import zipfile
 import numpy as np
 import pytest
 
-from tablekeeper.errors import InputError
+from tablekeeper.core.errors import InputError
 from tablekeeper.vision import Referee, load_profile, read_lesson
 
 

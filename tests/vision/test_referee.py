@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tablekeeper.errors import InputError
+from tablekeeper.core.errors import InputError
 from tablekeeper.vision import Referee, Tolerances, draw
 from tests.support.rooms.room import Put
 

@@ -9,7 +9,7 @@ import pytest
 from tablekeeper.bench.room import BenchRoom
 from tablekeeper.bench.room_camera import BenchProfiles
 from tablekeeper.bench.room_picture import draw_room
-from tablekeeper.camera.rooms import ProfileFile
+from tablekeeper.rooms.shelf import ProfileFile
 from tests.support.camera import ARRIVE, HELPER, PAY, header
 from tests.support.server import application, client_of, wait_until
 
@@ -19,8 +19,8 @@ LESSON = {"corners": CORNERS, "width_mm": 340, "depth_mm": 260, "carpet": True, 
 
 @pytest.fixture
 def short_waits(home, monkeypatch):
-    monkeypatch.setattr("tablekeeper.table.camera_station._WAKING_S", 0)
-    monkeypatch.setattr("tablekeeper.table.lookout.STILL_S", 0.1)
+    monkeypatch.setattr("tablekeeper.delivery.camera_station._WAKING_S", 0)
+    monkeypatch.setattr("tablekeeper.delivery.lookout.STILL_S", 0.1)
     home.mkdir()
     (home / "settings.toml").write_text("[camera]\ncountdown_s = 2\n")
 
@@ -46,7 +46,7 @@ def test_opencv_is_not_loaded_before_a_delivery():
 def test_the_virtual_people_deliver_under_the_camera_and_reach_the_end(monkeypatch, short_waits):
     monkeypatch.setattr("tablekeeper.web.virtual_carry._CLEAN_CARRIES", 1)
     holds = []
-    monkeypatch.setattr("tablekeeper.lights.LedLink.hold", lambda _, held: holds.append(held))
+    monkeypatch.setattr("tablekeeper.devices.lights.LedLink.hold", lambda _, held: holds.append(held))
     with application(bench=True) as server:
         match_id = server.start(header(["chair"], ["sofa"]))
         server.send(match_id, ARRIVE, HELPER)

@@ -7,8 +7,8 @@ import pytest
 
 from tablekeeper.games import all_games
 from tablekeeper.games.values import Phrase, SheetRow, Undo
-from tablekeeper.matches import transcript
-from tablekeeper.matches.store import Source
+from tablekeeper.records import transcript
+from tablekeeper.records.store import Source
 from tablekeeper.web.rendering import render
 from tablekeeper.web.routes.history_chart import score_chart
 from tablekeeper.web.viewer import Viewer

@@ -1,7 +1,7 @@
 import pytest
 
-from tablekeeper.lights import LightSettings
-from tablekeeper.table.settings import read_section
+from tablekeeper.app.settings_file import read_section
+from tablekeeper.devices.lights import LightSettings
 from tablekeeper.web import loans
 from tests.support.lights import lit
 from tests.support.server import application, wait_until

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 
 import pytest
 
-from tablekeeper.lights import LightSettings
-from tablekeeper.matches.records import parse_event
-from tablekeeper.matches.store import Source
-from tablekeeper.panel import PanelSettings
-from tablekeeper.table.settings import read_section, save_section
+from tablekeeper.app.settings_file import read_section, save_section
+from tablekeeper.devices.lights import LightSettings
+from tablekeeper.devices.panel import PanelSettings
+from tablekeeper.records.parsing import parse_event
+from tablekeeper.records.store import Source
 from tablekeeper.table.table import Refused
 from tablekeeper.web import loans
 from tests.support.server import PATIENCE_S, application, client_of, wait_until

@@ -13,7 +13,7 @@ import usb.core
 
 from tablekeeper.bench.field import Field
 from tablekeeper.bench.tag import BenchTag
-from tablekeeper.clock import Clock
+from tablekeeper.core.clock import Clock
 
 _BULK_OUT, _BULK_IN = 0x02, 0x82
 _ROUND_TRIP_S = 0.002

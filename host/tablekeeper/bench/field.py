@@ -9,7 +9,7 @@ import threading
 from dataclasses import dataclass
 
 from tablekeeper.bench.tag import BenchTag, Bits
-from tablekeeper.clock import Clock
+from tablekeeper.core.clock import Clock
 
 _POWER_UP_S = 0.004
 _POWER_DOWN_S = 0.004

@@ -4,8 +4,8 @@ import random
 
 from tablekeeper.bench.pad import BenchPad
 from tablekeeper.bench.tag import BenchTag
-from tablekeeper.nfc.presence import GONE_AFTER_S
-from tablekeeper.nfc.uid import uid_bytes
+from tablekeeper.devices.nfc.presence import GONE_AFTER_S
+from tablekeeper.devices.nfc.uid import uid_bytes
 
 # Long enough for the jig's quick test.
 _HOLD_S = 2.5

@@ -8,11 +8,11 @@ from gpiozero.pins.mock import MockFactory
 
 from tablekeeper.bench.pad import BenchPad, roll_of_uids
 from tablekeeper.bench.tag import BenchTag
+from tablekeeper.devices.nfc.uid import uid_bytes
 from tablekeeper.jig.controls import JigControls
 from tablekeeper.jig.operator import Request
 from tablekeeper.jig.results import Outcome
 from tablekeeper.jig.settings import JigSettings
-from tablekeeper.nfc.uid import uid_bytes
 
 REFERENCE_UID = "04:BE:AC:12:00:00:80"
 _SWAP_S = 0.6

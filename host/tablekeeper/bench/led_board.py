@@ -17,11 +17,11 @@ from tablekeeper.bench import pico
 from tablekeeper.bench.led_strip import LedChain
 from tablekeeper.bench.pico import machine
 from tablekeeper.bench.pico.ticks import PicoTime
-from tablekeeper.health import Health
-from tablekeeper.lights import Colour, LedLink, LightSettings
-from tablekeeper.lights.connection import Timing
-from tablekeeper.lights.flash import PACKAGE, SOURCE_FOLDER
-from tablekeeper.lights.ports import MICROPYTHON_PID, RASPBERRY_PI_VID
+from tablekeeper.core.health import Health
+from tablekeeper.devices.lights import Colour, LedLink, LightSettings
+from tablekeeper.devices.lights.connection import Timing
+from tablekeeper.devices.lights.flash import PACKAGE, SOURCE_FOLDER
+from tablekeeper.devices.lights.ports import MICROPYTHON_PID, RASPBERRY_PI_VID
 
 _POLLIN, _POLLOUT = 1, 4
 

@@ -7,12 +7,12 @@ from typing import Any
 from tablekeeper.bench.field import AirFaults, Field
 from tablekeeper.bench.rc522 import BenchRc522
 from tablekeeper.bench.tag import BenchTag
-from tablekeeper.clock import Clock
-from tablekeeper.nfc.interface import Reader
-from tablekeeper.nfc.rc522 import Rc522Reader
-from tablekeeper.nfc.settings import ReaderSettings
-from tablekeeper.nfc.spi import SpiRegisters
-from tablekeeper.nfc.uid import format_uid, uid_bytes
+from tablekeeper.core.clock import Clock
+from tablekeeper.devices.nfc.interface import Reader
+from tablekeeper.devices.nfc.rc522 import Rc522Reader
+from tablekeeper.devices.nfc.settings import ReaderSettings
+from tablekeeper.devices.nfc.spi import SpiRegisters
+from tablekeeper.devices.nfc.uid import format_uid, uid_bytes
 
 BENCH = "bench"
 

@@ -6,7 +6,7 @@ from typing import Literal
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.field import Field, Heard
 from tablekeeper.bench.tag import Bits, with_crc
-from tablekeeper.clock import Clock
+from tablekeeper.core.clock import Clock
 
 CollPosOrigin = Literal["fifo byte", "cascade level", "first bit"]
 

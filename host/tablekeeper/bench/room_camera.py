@@ -5,15 +5,15 @@ from itertools import cycle
 from typing import TYPE_CHECKING
 
 from tablekeeper.bench.room import DEPTH_MM, PICTURE_PX, WIDTH_MM, BenchRoom, Scene
-from tablekeeper.camera.interface import FRAMES_PER_S, CameraError
-from tablekeeper.camera.rooms import NotTaught
-from tablekeeper.clock import Clock
-from tablekeeper.locale import Text
+from tablekeeper.core.clock import Clock
+from tablekeeper.core.words import Text
+from tablekeeper.devices.camera.interface import FRAMES_PER_S, CameraError
+from tablekeeper.rooms.shelf import NotTaught
 
 # Whatever loads OpenCV is imported on first use, so that a virtual table with no delivery never does.
 if TYPE_CHECKING:
-    from tablekeeper.camera.frames import Frame
-    from tablekeeper.camera.learner import Learner
+    from tablekeeper.devices.camera.frames import Frame
+    from tablekeeper.rooms.learner import Learner
     from tablekeeper.vision import Picture, Profile
 
 _VIEWS = ("spot", "standing-1", "standing-2", "standing-3", "lying-1", "lying-2")
@@ -35,7 +35,7 @@ class BenchCamera:
         import cv2
 
         from tablekeeper.bench.room_picture import draw_room
-        from tablekeeper.camera.frames import Frame
+        from tablekeeper.devices.camera.frames import Frame
 
         self._clock.sleep(1 / FRAMES_PER_S)
         self._check_plug()
@@ -84,7 +84,7 @@ class BenchProfiles:
 
     def _teach(self, scene: Scene, pieces: Sequence[str]) -> "Profile":
         from tablekeeper.bench.room_picture import corners_px, draw_room
-        from tablekeeper.camera.learner import Learner
+        from tablekeeper.rooms.learner import Learner
         from tablekeeper.vision import Lesson, make_layout
 
         room = {"width_mm": WIDTH_MM, "depth_mm": DEPTH_MM, "corners_px": corners_px(), "pieces": pieces}

@@ -4,7 +4,7 @@ import os
 import sys
 import unicodedata
 
-from tablekeeper.locale import Sentence, Translator
+from tablekeeper.core.words import Sentence, Translator
 
 
 def terminal_translator() -> Translator:

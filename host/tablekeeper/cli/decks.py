@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from tablekeeper.matches.database import Database, database_path
-from tablekeeper.matches.store import MatchStore
-from tablekeeper.matches.tag_book import TagBook
+from tablekeeper.records.database import Database, database_path
+from tablekeeper.records.store import MatchStore
+from tablekeeper.records.tag_book import TagBook
 from tablekeeper.tags.choosing import choose_deck
 from tablekeeper.tags.deck import Deck
 

@@ -9,12 +9,12 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
 from tablekeeper.cli.console import printable, say, tell
-from tablekeeper.errors import InputError
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.words import Text
 from tablekeeper.jig import words
 from tablekeeper.jig.measurements import Measurement
 from tablekeeper.jig.operator import Operator, Request
 from tablekeeper.jig.results import Outcome, Run, TagResult
-from tablekeeper.locale import Text
 
 
 class _EnterKey:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 
+from tablekeeper.app.settings_file import read_section
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.field import AirFaults
 from tablekeeper.bench.jig import REFERENCE_UID, BenchOperator, demonstration_deck
@@ -12,17 +13,16 @@ from tablekeeper.cli.console import tell
 from tablekeeper.cli.decks import open_book
 from tablekeeper.cli.jig_console import ConsoleOperator
 from tablekeeper.cli.readers import is_bench, reader_settings
-from tablekeeper.clock import Clock, SystemClock
-from tablekeeper.errors import TablekeeperError
+from tablekeeper.core.clock import Clock, SystemClock
+from tablekeeper.core.errors import TablekeeperError
+from tablekeeper.core.words import Text
+from tablekeeper.devices.nfc.readers import Reader, reader_opener
+from tablekeeper.devices.panel.gpio import explaining_gpio_errors, open_pin_factory
 from tablekeeper.jig.controls import JigControls
 from tablekeeper.jig.operator import Operator
 from tablekeeper.jig.settings import JigSettings
 from tablekeeper.jig.station import Station
-from tablekeeper.locale import Text
-from tablekeeper.matches.database import database_path
-from tablekeeper.nfc.readers import Reader, reader_opener
-from tablekeeper.panel.gpio import explaining_gpio_errors, open_pin_factory
-from tablekeeper.table.settings import read_section
+from tablekeeper.records.database import database_path
 
 MOST_TAGS = 1000
 

@@ -12,8 +12,8 @@ import typer
 
 from tablekeeper.cli import commands
 from tablekeeper.cli.console import tell
-from tablekeeper.errors import TablekeeperError
-from tablekeeper.locale import Text
+from tablekeeper.core.errors import TablekeeperError
+from tablekeeper.core.words import Text
 
 _INTERRUPTED = 130
 

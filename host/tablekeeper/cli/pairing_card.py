@@ -11,7 +11,7 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfgen.canvas import Canvas
 from segno.helpers import make_wifi_data
 
-from tablekeeper.locale import Text, Translator
+from tablekeeper.core.words import Text, Translator
 
 # One of the Japanese fonts that PDF viewers supply themselves.
 _JAPANESE_FONT = "HeiseiKakuGo-W5"

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
+from tablekeeper.app.settings_file import read_section
 from tablekeeper.bench.pad import BENCH, BenchPad
-from tablekeeper.clock import Clock
-from tablekeeper.nfc.readers import Reader, reader_opener, tidy_name
-from tablekeeper.nfc.settings import ReaderSettings
-from tablekeeper.table.settings import read_section
+from tablekeeper.core.clock import Clock
+from tablekeeper.devices.nfc.readers import Reader, reader_opener, tidy_name
+from tablekeeper.devices.nfc.settings import ReaderSettings
 
 ReaderOption = Annotated[
     str | None,

@@ -6,8 +6,8 @@ from rich.table import Table
 from rich.text import Text as Plain
 
 from tablekeeper.cli.console import printable, say
-from tablekeeper.locale import Text
-from tablekeeper.matches.match import Match
+from tablekeeper.core.words import Text
+from tablekeeper.records.match import Match
 
 # Wide enough that ten names are never cut short when the output goes to a file.
 _UNWRAPPED_COLUMNS = 2000

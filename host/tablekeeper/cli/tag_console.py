@@ -8,12 +8,12 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 
 from tablekeeper.cli.console import tell
-from tablekeeper.clock import Clock
-from tablekeeper.errors import InputError
-from tablekeeper.health import Health
-from tablekeeper.locale import Text
-from tablekeeper.nfc.readers import Reader
-from tablekeeper.nfc.watch import ReaderWatch
+from tablekeeper.core.clock import Clock
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.health import Health
+from tablekeeper.core.words import Text
+from tablekeeper.devices.nfc.readers import Reader
+from tablekeeper.devices.nfc.watch import ReaderWatch
 from tablekeeper.tags.enrolment import Enrolment
 from tablekeeper.tags.tag_table import folded
 from tablekeeper.tags.ways import AnyOrder, InOrder

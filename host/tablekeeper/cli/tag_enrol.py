@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from tablekeeper import home
+from tablekeeper.app.doctor.server import is_serving
+from tablekeeper.app.settings_file import read_section
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.hand import BenchHand
 from tablekeeper.cli.console import tell
@@ -15,15 +16,14 @@ from tablekeeper.cli.decks import DeckOption, EditionOption, GameOption, Several
 from tablekeeper.cli.readers import ChosenReader, ReaderOption, is_bench, reader_settings, require_reader
 from tablekeeper.cli.tag_console import EnrolmentConsole, Keyboard
 from tablekeeper.cli.tag_lists import print_cards
-from tablekeeper.clock import Clock, SystemClock
-from tablekeeper.doctor.server import is_serving
-from tablekeeper.errors import InputError, TablekeeperError
+from tablekeeper.core import home
+from tablekeeper.core.clock import Clock, SystemClock
+from tablekeeper.core.errors import InputError, TablekeeperError
+from tablekeeper.core.words import Text
+from tablekeeper.devices.nfc.uid import parse_uid
 from tablekeeper.jig.settings import JigSettings
-from tablekeeper.locale import Text
-from tablekeeper.matches.database import IN_MEMORY, Database
-from tablekeeper.matches.tag_book import DEFAULT_DECK, TagBook
-from tablekeeper.nfc.uid import parse_uid
-from tablekeeper.table.settings import read_section
+from tablekeeper.records.database import IN_MEMORY, Database
+from tablekeeper.records.tag_book import DEFAULT_DECK, TagBook
 from tablekeeper.tags.deck import Deck
 from tablekeeper.tags.enrolment import Enrolment
 from tablekeeper.tags.inspection import LotTest

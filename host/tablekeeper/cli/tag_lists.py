@@ -6,13 +6,13 @@ from typing import Annotated
 
 import typer
 
-from tablekeeper import files
 from tablekeeper.cli.console import printable, say, tell
 from tablekeeper.cli.decks import DeckOption, EditionOption, GameOption, SeveralOption, open_book, open_deck
-from tablekeeper.errors import InputError
-from tablekeeper.locale import Text
-from tablekeeper.matches.tag_book import DEFAULT_DECK, Tag
-from tablekeeper.nfc.uid import parse_uid
+from tablekeeper.core import files
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.words import Text
+from tablekeeper.devices.nfc.uid import parse_uid
+from tablekeeper.records.tag_book import DEFAULT_DECK, Tag
 from tablekeeper.tags import tag_table
 from tablekeeper.tags.deck import Deck, deck_names
 from tablekeeper.tags.importing import import_table

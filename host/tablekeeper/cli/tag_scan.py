@@ -9,12 +9,12 @@ import typer
 from tablekeeper.bench.pad import BenchPad, roll_of_uids
 from tablekeeper.cli.console import tell
 from tablekeeper.cli.readers import ReaderOption, require_reader
-from tablekeeper.clock import SystemClock
-from tablekeeper.errors import InputError
-from tablekeeper.health import Health
-from tablekeeper.locale import Text
-from tablekeeper.nfc.uid import is_random_uid
-from tablekeeper.nfc.watch import ReaderWatch
+from tablekeeper.core.clock import SystemClock
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.health import Health
+from tablekeeper.core.words import Text
+from tablekeeper.devices.nfc.uid import is_random_uid
+from tablekeeper.devices.nfc.watch import ReaderWatch
 
 _BENCH_TAGS = 81
 

@@ -10,13 +10,13 @@ from typing import Any
 
 import tomlkit
 
-from tablekeeper import files
-from tablekeeper.errors import InputError, at_line
+from tablekeeper.core import files
+from tablekeeper.core.errors import InputError, at_line
+from tablekeeper.core.words import Sentence, Text, Translator
 from tablekeeper.games import all_games
 from tablekeeper.games.editions import EditionsPart, Section
 from tablekeeper.games.protocol import AnyGame
-from tablekeeper.locale import Sentence, Text, Translator
-from tablekeeper.matches import records
+from tablekeeper.records import parsing
 
 FORMAT = 1
 LIMIT_BYTES = files.MEGABYTE // 5
@@ -67,7 +67,7 @@ def part_of(game: AnyGame) -> EditionsPart:
 
 
 def default_edition(game_name: str | None = None) -> Edition:
-    game = records.find_game(game_name) if game_name else games_with_editions()[0]
+    game = parsing.find_game(game_name) if game_name else games_with_editions()[0]
     return Edition(game, part_of(game).default)
 
 
@@ -109,8 +109,8 @@ def _checked(fields: dict[str, Any]) -> Edition:
         )
     if version != FORMAT:
         raise InputError(Text("This release reads format {known} only. Upgrade tablekeeper.", known=FORMAT))
-    game = records.find_game(game_name)
-    return Edition(game, records.checked(type(part_of(game).default), fields))
+    game = parsing.find_game(game_name)
+    return Edition(game, parsing.checked(type(part_of(game).default), fields))
 
 
 def as_toml(edition: Edition, translator: Translator) -> str:

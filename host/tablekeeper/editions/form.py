@@ -8,12 +8,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.validation import explain
+from tablekeeper.core.words import Sentence, Text
 from tablekeeper.editions.document import Edition, part_of
-from tablekeeper.errors import InputError
 from tablekeeper.games.editions import Column, Section
 from tablekeeper.games.protocol import AnyGame
-from tablekeeper.locale import Sentence, Text
-from tablekeeper.validation import explain
 
 Row = Mapping[str, str]
 

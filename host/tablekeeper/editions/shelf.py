@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from tablekeeper import files, home
+from tablekeeper.core import files, home
+from tablekeeper.core.errors import InputError, TablekeeperError
+from tablekeeper.core.names import folded
+from tablekeeper.core.words import Text
 from tablekeeper.editions.document import LIMIT_BYTES, Edition, read_edition
-from tablekeeper.errors import InputError, TablekeeperError
-from tablekeeper.locale import Text
-from tablekeeper.names import folded
 
 _LONGEST_STEM = 40
 _changing = threading.Lock()

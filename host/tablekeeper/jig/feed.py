@@ -3,14 +3,14 @@
 import itertools
 from dataclasses import dataclass
 
-from tablekeeper.clock import Clock
-from tablekeeper.errors import TablekeeperError
+from tablekeeper.core.clock import Clock
+from tablekeeper.core.errors import TablekeeperError
+from tablekeeper.core.words import Text
+from tablekeeper.devices.nfc.interface import Reader
+from tablekeeper.devices.nfc.settings import GAINS_DB
+from tablekeeper.devices.nfc.uid import is_random_uid
 from tablekeeper.jig.operator import Operator
 from tablekeeper.jig.results import TagResult
-from tablekeeper.locale import Text
-from tablekeeper.nfc.interface import Reader
-from tablekeeper.nfc.settings import GAINS_DB
-from tablekeeper.nfc.uid import is_random_uid
 
 # A weak tag is often silent while it lies there, so it must be missed for longer.
 _GOOD_TAG_GONE_AFTER_POLLS, _WEAK_TAG_GONE_AFTER_POLLS = 24, 160

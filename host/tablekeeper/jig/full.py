@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from tablekeeper.clock import Clock
+from tablekeeper.core.clock import Clock
+from tablekeeper.devices.nfc.interface import Reader
+from tablekeeper.devices.nfc.settings import GAINS_DB
 from tablekeeper.jig.limits import Limits
 from tablekeeper.jig.measurements import Measurement, declare
 from tablekeeper.jig.operator import Operator, Request, ask_and_wait
 from tablekeeper.jig.quick import judge, quick_test
 from tablekeeper.jig.results import SweepPoint, TagResult
-from tablekeeper.nfc.interface import Reader
-from tablekeeper.nfc.settings import GAINS_DB
 
 _READS_A_POINT = 30
 

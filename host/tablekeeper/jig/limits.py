@@ -8,10 +8,10 @@ import tomlkit
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from tomlkit.exceptions import TOMLKitError
 
-from tablekeeper import files
-from tablekeeper.errors import InputError
-from tablekeeper.locale import Text
-from tablekeeper.validation import explain
+from tablekeeper.core import files
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.validation import explain
+from tablekeeper.core.words import Text
 
 
 class Limits(BaseModel):

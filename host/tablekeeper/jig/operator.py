@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from tablekeeper.clock import Clock
+from tablekeeper.core.clock import Clock
 from tablekeeper.jig.results import Outcome
 
 _LOOK_EVERY_S = 0.02

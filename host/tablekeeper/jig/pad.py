@@ -1,10 +1,10 @@
 """The test of the pad itself."""
 
-from tablekeeper.clock import Clock
+from tablekeeper.core.clock import Clock
+from tablekeeper.devices.nfc.interface import Reader
 from tablekeeper.jig.limits import Limits
 from tablekeeper.jig.measurements import Measurement, declare
 from tablekeeper.jig.operator import Operator, Request, ask_and_wait
-from tablekeeper.nfc.interface import Reader
 
 _ECHO_BYTES = 4096
 _EMPTY_POLLS = 250

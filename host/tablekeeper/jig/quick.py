@@ -4,13 +4,13 @@ import math
 import statistics
 from collections import Counter
 
-from tablekeeper.clock import Clock
+from tablekeeper.core.clock import Clock
+from tablekeeper.devices.nfc.interface import Reader
+from tablekeeper.devices.nfc.settings import GAINS_DB
+from tablekeeper.devices.nfc.uid import is_random_uid
 from tablekeeper.jig.limits import Limits
 from tablekeeper.jig.measurements import Measurement, Name, declare, failed_names
 from tablekeeper.jig.results import JigFault, SweepPoint, TagFault, TagResult
-from tablekeeper.nfc.interface import Reader
-from tablekeeper.nfc.settings import GAINS_DB
-from tablekeeper.nfc.uid import is_random_uid
 
 QUICK_MEASUREMENTS: tuple[Name, ...] = ("type", "read_rate", "read_time", "earlier_uses")
 _READING_S, _WHOLE_TEST_S = 1.75, 1.85

@@ -5,10 +5,10 @@ import io
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from tablekeeper.core.words import Text, Translator
 from tablekeeper.jig import plots, words
 from tablekeeper.jig.measurements import Measurement
 from tablekeeper.jig.results import Run, TagResult
-from tablekeeper.locale import Text, Translator
 
 _COLUMNS = (
     *("format", "simulated", "place", "uid", "card", "tag_outcome", "reason"),

@@ -6,9 +6,9 @@ from typing import Literal, Self
 
 from pydantic import Field, computed_field, model_validator
 
+from tablekeeper.devices.nfc.settings import GainDb
 from tablekeeper.jig.limits import Limits
 from tablekeeper.jig.measurements import Measurement, Name, Record, failed_names, wilson_interval
-from tablekeeper.nfc.settings import GainDb
 
 Outcome = Literal["pass", "fail", "error"]
 TagFault = Literal["weak", "slow", "dead", "duplicate", "random_uid", "low_margin", "short_reach"]

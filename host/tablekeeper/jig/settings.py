@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from tablekeeper.errors import InputError
-from tablekeeper.nfc.uid import parse_uid
-from tablekeeper.pins import JIG_GPIO
-from tablekeeper.validation import BrokenRule
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.validation import BrokenRule
+from tablekeeper.devices.nfc.uid import parse_uid
+from tablekeeper.devices.pins import JIG_GPIO
 
 FIXTURE_HEIGHTS_MM = (0, 5, 10, 15, 20, 25)
 

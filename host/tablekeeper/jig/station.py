@@ -4,8 +4,9 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 
-from tablekeeper.clock import Clock
-from tablekeeper.errors import DeviceError
+from tablekeeper.core.clock import Clock
+from tablekeeper.core.errors import DeviceError
+from tablekeeper.devices.nfc.interface import Reader
 from tablekeeper.jig.feed import TagFeed
 from tablekeeper.jig.full import full_test
 from tablekeeper.jig.limits import Limits
@@ -15,7 +16,6 @@ from tablekeeper.jig.pad import pad_test
 from tablekeeper.jig.quick import QUICK_MEASUREMENTS, quick_test
 from tablekeeper.jig.results import Run, TagResult, Test
 from tablekeeper.jig.settings import JigSettings
-from tablekeeper.nfc.interface import Reader
 
 _ECHO_BYTES = 128
 

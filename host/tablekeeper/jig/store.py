@@ -5,11 +5,11 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from tablekeeper import files, home
-from tablekeeper.errors import InputError
+from tablekeeper.core import files, home
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.words import Text, Translator
 from tablekeeper.jig import report
 from tablekeeper.jig.results import Run, Test
-from tablekeeper.locale import Text, Translator
 
 _LIMIT_BYTES = 5 * files.MEGABYTE
 _FOLDER_NAME = re.compile(r"([0-9]+)-(quick|deck|full|pad)")

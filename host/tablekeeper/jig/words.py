@@ -1,9 +1,9 @@
 """The jig's findings as sentences, for the terminal and the report alike."""
 
+from tablekeeper.core.words import Text
 from tablekeeper.jig.measurements import Measurement, Name
 from tablekeeper.jig.operator import Request
 from tablekeeper.jig.results import JigFault, LotVerdict, Run, TagFault, TagResult, Test
-from tablekeeper.locale import Text
 
 SIMULATED = Text("Simulated run: no real tag or reader was measured.")
 TITLES: dict[Test, Text] = {

@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar
 
-from tablekeeper.errors import TablekeeperError
+from tablekeeper.core.errors import TablekeeperError
 from tablekeeper.games.values import Cue
 from tablekeeper.table.snapshot import Snapshot
 from tablekeeper.table.table import Table

@@ -4,11 +4,11 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from tablekeeper.core.words import Text
+from tablekeeper.devices.nfc.uid import is_random_uid
 from tablekeeper.games.values import Card, Reading
-from tablekeeper.locale import Text
-from tablekeeper.matches.store import Source
-from tablekeeper.matches.tag_book import Tag, TagBook
-from tablekeeper.nfc.uid import is_random_uid
+from tablekeeper.records.store import Source
+from tablekeeper.records.tag_book import Tag, TagBook
 
 # More than a whole scanned deal. Past this, nobody is looking at the question.
 LONGEST_LINE = 100

@@ -4,13 +4,13 @@ import logging
 from collections.abc import Callable
 from dataclasses import replace
 
-from tablekeeper.clock import Clock
-from tablekeeper.health import Health
-from tablekeeper.locale import Text
-from tablekeeper.matches.store import Source
-from tablekeeper.matches.tag_book import TagBook
-from tablekeeper.nfc.readers import Reader
-from tablekeeper.nfc.watch import ReaderWatch
+from tablekeeper.core.clock import Clock
+from tablekeeper.core.health import Health
+from tablekeeper.core.words import Text
+from tablekeeper.devices.nfc.readers import Reader
+from tablekeeper.devices.nfc.watch import ReaderWatch
+from tablekeeper.records.store import Source
+from tablekeeper.records.tag_book import TagBook
 from tablekeeper.table.loop import TableLoop
 from tablekeeper.table.pad_line import Arrival
 from tablekeeper.table.table import Table

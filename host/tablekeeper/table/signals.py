@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from tablekeeper.devices.lights import LedLink, Marker, Step
+from tablekeeper.devices.panel import Panel
 from tablekeeper.games.values import Cue, Light
-from tablekeeper.lights import LedLink, Marker, Step
-from tablekeeper.panel import Panel
 from tablekeeper.table.snapshot import Snapshot
 
 _REFUSAL_FLASH: list[Step] = [([Marker("ring", (255, 0, 0))], 0.25), ([], 0.1)] * 2

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from tablekeeper.health import Health
-from tablekeeper.locale import Sentence
-from tablekeeper.matches.store import StoredMatch
-from tablekeeper.table.camera_call import Call
+from tablekeeper.core.health import Health
+from tablekeeper.core.words import Sentence
+from tablekeeper.delivery.camera_call import Call
+from tablekeeper.records.store import StoredMatch
 from tablekeeper.table.pad_line import Question
 
 

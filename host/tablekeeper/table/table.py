@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from tablekeeper.core.health import Health
+from tablekeeper.core.words import Sentence, Text
+from tablekeeper.delivery.camera_call import Call
 from tablekeeper.games.values import Card, Cue, Event, Input, Press, Refusal, Settled, Undo
-from tablekeeper.health import Health
-from tablekeeper.locale import Sentence, Text
-from tablekeeper.matches.database import StorageError
-from tablekeeper.matches.match import Match
-from tablekeeper.matches.records import Header
-from tablekeeper.matches.store import MatchStore, Source, StoredMatch
-from tablekeeper.matches.tag_book import Tag
-from tablekeeper.table.camera_call import Call
+from tablekeeper.records.database import StorageError
+from tablekeeper.records.match import Match
+from tablekeeper.records.parsing import Header
+from tablekeeper.records.store import MatchStore, Source, StoredMatch
+from tablekeeper.records.tag_book import Tag
 from tablekeeper.table.pad_line import Arrival, PadLine, Unusable
 from tablekeeper.table.snapshot import Notice, Snapshot
 

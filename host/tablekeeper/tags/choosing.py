@@ -1,13 +1,13 @@
 """From the names that an owner gives to a deck."""
 
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.words import Text
 from tablekeeper.editions import shelf
 from tablekeeper.editions.document import Edition, default_edition, part_of
-from tablekeeper.errors import InputError
 from tablekeeper.games.protocol import AnyGame
-from tablekeeper.locale import Text
-from tablekeeper.matches.records import find_game
-from tablekeeper.matches.store import MatchStore
-from tablekeeper.matches.tag_book import TagBook
+from tablekeeper.records.parsing import find_game
+from tablekeeper.records.store import MatchStore
+from tablekeeper.records.tag_book import TagBook
 from tablekeeper.tags.deck import Deck
 from tablekeeper.tags.tag_table import folded
 

@@ -4,12 +4,12 @@ import re
 import unicodedata
 from functools import cached_property
 
-from tablekeeper.errors import InputError
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.words import Sentence, Text
 from tablekeeper.games import all_games
 from tablekeeper.games.protocol import AnyGame
 from tablekeeper.games.values import Record
-from tablekeeper.locale import Sentence, Text
-from tablekeeper.matches.tag_book import DEFAULT_DECK, Tag, TagBook
+from tablekeeper.records.tag_book import DEFAULT_DECK, Tag, TagBook
 from tablekeeper.tags.tag_table import folded
 
 LONGEST_DECK_NAME = 40

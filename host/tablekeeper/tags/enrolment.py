@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from tablekeeper.errors import DeviceError, TablekeeperError
-from tablekeeper.locale import Text
-from tablekeeper.matches.tag_book import Tag
-from tablekeeper.nfc.interface import Reader
+from tablekeeper.core.errors import DeviceError, TablekeeperError
+from tablekeeper.core.words import Text
+from tablekeeper.devices.nfc.interface import Reader
+from tablekeeper.records.tag_book import Tag
 from tablekeeper.tags.deck import Deck
 from tablekeeper.tags.inspection import CHANGING_UID, LotTest, Unfit, result_text, steady_uid
 

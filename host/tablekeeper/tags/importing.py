@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from tablekeeper.errors import InputError, at_line
-from tablekeeper.locale import Text
-from tablekeeper.matches.tag_book import Tag
-from tablekeeper.nfc.uid import is_random_uid, parse_uid
+from tablekeeper.core.errors import InputError, at_line
+from tablekeeper.core.words import Text
+from tablekeeper.devices.nfc.uid import is_random_uid, parse_uid
+from tablekeeper.records.tag_book import Tag
 from tablekeeper.tags.deck import Deck
 from tablekeeper.tags.tag_table import Row, read_rows
 

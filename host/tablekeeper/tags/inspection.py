@@ -2,14 +2,14 @@
 
 from datetime import datetime
 
-from tablekeeper.clock import Clock
-from tablekeeper.errors import TablekeeperError
+from tablekeeper.core.clock import Clock
+from tablekeeper.core.errors import TablekeeperError
+from tablekeeper.core.words import Text
+from tablekeeper.devices.nfc.interface import Reader
+from tablekeeper.devices.nfc.uid import is_random_uid
 from tablekeeper.jig import words
 from tablekeeper.jig.quick import quick_test
 from tablekeeper.jig.results import Run, TagResult
-from tablekeeper.locale import Text
-from tablekeeper.nfc.interface import Reader
-from tablekeeper.nfc.uid import is_random_uid
 
 # A sticker that answers half the time is seen again within these in all but one case in 250.
 _MOST_LOOKS = 8

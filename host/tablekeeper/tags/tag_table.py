@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from tablekeeper import files
-from tablekeeper.cells import without_controls, without_formulas
-from tablekeeper.errors import InputError, at_line
-from tablekeeper.locale import Text
-from tablekeeper.matches.tag_book import Tag
-from tablekeeper.nfc.uid import parse_uid
+from tablekeeper.core import files
+from tablekeeper.core.cells import without_controls, without_formulas
+from tablekeeper.core.errors import InputError, at_line
+from tablekeeper.core.words import Text
+from tablekeeper.devices.nfc.uid import parse_uid
+from tablekeeper.records.tag_book import Tag
 
 LIMIT_BYTES = 5 * files.MEGABYTE
 MOST_ROWS = 10_000

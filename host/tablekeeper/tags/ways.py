@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from tablekeeper.locale import Text
-from tablekeeper.matches.tag_book import Tag
+from tablekeeper.core.words import Text
+from tablekeeper.records.tag_book import Tag
 from tablekeeper.tags.deck import Deck
 from tablekeeper.tags.enrolment import Enrolment, News, Offer
 from tablekeeper.tags.inspection import LotTest

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from tablekeeper.errors import InputError, at_line
-from tablekeeper.files import MEGABYTE, read_text
-from tablekeeper.locale import Text
-from tablekeeper.validation import explain
+from tablekeeper.core.errors import InputError, at_line
+from tablekeeper.core.files import MEGABYTE, read_text
+from tablekeeper.core.validation import explain
+from tablekeeper.core.words import Text
 
 LIMIT_BYTES = 5 * MEGABYTE
 

@@ -13,10 +13,10 @@ import cv2
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from tablekeeper.errors import InputError, at_line
-from tablekeeper.files import MEGABYTE, read_bytes, read_text
-from tablekeeper.locale import Text
-from tablekeeper.validation import BrokenRule, explain
+from tablekeeper.core.errors import InputError, at_line
+from tablekeeper.core.files import MEGABYTE, read_bytes, read_text
+from tablekeeper.core.validation import BrokenRule, explain
+from tablekeeper.core.words import Text
 from tablekeeper.vision.arrays import Picture, shrink
 from tablekeeper.vision.pictures import LIMIT_BYTES, SUFFIXES, decode_picture, encode_picture
 

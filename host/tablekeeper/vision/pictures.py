@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from tablekeeper.errors import InputError
-from tablekeeper.files import MEGABYTE, read_bytes
-from tablekeeper.locale import Text
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.files import MEGABYTE, read_bytes
+from tablekeeper.core.words import Text
 from tablekeeper.vision.arrays import Picture
 
 LIMIT_BYTES = 64 * MEGABYTE

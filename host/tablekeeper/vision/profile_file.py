@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from tablekeeper.errors import InputError
-from tablekeeper.files import MEGABYTE, read_bytes, write_atomically
-from tablekeeper.locale import Text
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.files import MEGABYTE, read_bytes, write_atomically
+from tablekeeper.core.words import Text
 from tablekeeper.vision.arrays import Array
 from tablekeeper.vision.carpet import Carpet
 from tablekeeper.vision.door import Door

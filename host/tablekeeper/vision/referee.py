@@ -6,9 +6,9 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from tablekeeper.errors import InputError
-from tablekeeper.locale import Text
-from tablekeeper.names import folded
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.names import folded
+from tablekeeper.core.words import Text
 from tablekeeper.vision.arrays import Array, Outline, Picture, Point, as_outline, hull_of, transform
 from tablekeeper.vision.carpet import FOUND, MAYBE_FOUND
 from tablekeeper.vision.finding import Finding, Inventory

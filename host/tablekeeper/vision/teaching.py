@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from tablekeeper.errors import InputError
-from tablekeeper.locale import Text
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.words import Text
 from tablekeeper.vision.arrays import Picture, area
 from tablekeeper.vision.carpet import Carpet, learn_carpet
 from tablekeeper.vision.lesson import Lesson

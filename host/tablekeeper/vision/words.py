@@ -1,6 +1,6 @@
 """A verdict in words."""
 
-from tablekeeper.locale import Text
+from tablekeeper.core.words import Text
 from tablekeeper.vision.verdict import CarpetVerdict, PieceVerdict, Verdict
 
 

@@ -14,9 +14,9 @@ from collections import OrderedDict
 from collections.abc import Sequence
 from typing import Literal
 
-from tablekeeper.clock import Clock
-from tablekeeper.locale import Text
-from tablekeeper.matches.database import Database
+from tablekeeper.core.clock import Clock
+from tablekeeper.core.words import Text
+from tablekeeper.records.database import Database
 from tablekeeper.web.failures import Failure
 
 Purpose = Literal["pair", "join"]

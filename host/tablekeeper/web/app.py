@@ -11,9 +11,9 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from tablekeeper.errors import TablekeeperError
+from tablekeeper.core.errors import TablekeeperError
+from tablekeeper.core.words import Text
 from tablekeeper.games import all_games
-from tablekeeper.locale import Text
 from tablekeeper.table.table import Refused
 from tablekeeper.web import rendering, routes
 from tablekeeper.web.failures import Failure, as_failure

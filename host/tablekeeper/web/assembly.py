@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 
-from tablekeeper.clock import SystemClock
-from tablekeeper.doctor.server import noting_health
-from tablekeeper.matches.database import Database, database_path, sole_server
-from tablekeeper.matches.store import MatchStore
-from tablekeeper.matches.tag_book import TagBook
-from tablekeeper.nfc.settings import ReaderSettings
-from tablekeeper.table.configured import configured_hardware
-from tablekeeper.table.devices import Devices, Hardware
+from tablekeeper.app.configured import configured_hardware
+from tablekeeper.app.devices import Devices, Hardware
+from tablekeeper.app.doctor.server import noting_health
+from tablekeeper.app.settings_file import read_section
+from tablekeeper.core.clock import SystemClock
+from tablekeeper.devices.nfc.settings import ReaderSettings
+from tablekeeper.records.database import Database, database_path, sole_server
+from tablekeeper.records.store import MatchStore
+from tablekeeper.records.tag_book import TagBook
 from tablekeeper.table.loop import TableLoop
-from tablekeeper.table.settings import read_section
 from tablekeeper.table.table import Table
 from tablekeeper.web.access import Access
 from tablekeeper.web.bench_rig import BenchRig

@@ -6,25 +6,25 @@ from contextlib import ExitStack, closing
 from functools import partial
 from itertools import cycle
 
+from tablekeeper.app.devices import Hardware
+from tablekeeper.app.settings_file import read_section
 from tablekeeper.bench.led_board import BenchLedBoard
 from tablekeeper.bench.pad import BenchPad
 from tablekeeper.bench.panel import BenchPanel
 from tablekeeper.bench.room import BenchRoom
 from tablekeeper.bench.room_camera import BenchCamera, BenchProfiles
-from tablekeeper.camera.settings import CameraSettings
-from tablekeeper.clock import Clock
-from tablekeeper.health import Health
-from tablekeeper.lights import LedLink, LightSettings
-from tablekeeper.locale import Text
-from tablekeeper.matches.database import IN_MEMORY, Database
-from tablekeeper.matches.tag_book import Tag, TagBook
-from tablekeeper.nfc.readers import Reader
-from tablekeeper.nfc.settings import ReaderSettings
-from tablekeeper.nfc.uid import format_uid
-from tablekeeper.panel import Panel, PanelSettings
-from tablekeeper.table.camera_station import CameraRig
-from tablekeeper.table.devices import Hardware
-from tablekeeper.table.settings import read_section
+from tablekeeper.core.clock import Clock
+from tablekeeper.core.health import Health
+from tablekeeper.core.words import Text
+from tablekeeper.delivery.camera_station import CameraRig
+from tablekeeper.devices.camera.settings import CameraSettings
+from tablekeeper.devices.lights import LedLink, LightSettings
+from tablekeeper.devices.nfc.readers import Reader
+from tablekeeper.devices.nfc.settings import ReaderSettings
+from tablekeeper.devices.nfc.uid import format_uid
+from tablekeeper.devices.panel import Panel, PanelSettings
+from tablekeeper.records.database import IN_MEMORY, Database
+from tablekeeper.records.tag_book import Tag, TagBook
 
 LONGEST_TOUCH_S = 2.0
 _COPIES_OF_A_CARD = 16

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from fastapi import Depends, Request
 from starlette.requests import ClientDisconnect
 
-from tablekeeper.locale import Text
-from tablekeeper.matches.records import parse_json
+from tablekeeper.core.words import Text
+from tablekeeper.records.parsing import parse_json
 from tablekeeper.web.failures import Failure
 
 JSON_LIMIT_BYTES = 100_000

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from tablekeeper.locale import Text
-from tablekeeper.nfc.readers import Reader
-from tablekeeper.nfc.uid import is_random_uid
-from tablekeeper.panel import Panel
-from tablekeeper.pins import BUTTON_GPIO
+from tablekeeper.core.words import Text
+from tablekeeper.devices.nfc.readers import Reader
+from tablekeeper.devices.nfc.uid import is_random_uid
+from tablekeeper.devices.panel import Panel
+from tablekeeper.devices.pins import BUTTON_GPIO
 from tablekeeper.table.reading import PadFeed
 from tablekeeper.web.loans import ButtonLoan, PadLoan
 from tablekeeper.web.services import Services

@@ -4,9 +4,9 @@ import threading
 from collections.abc import Callable
 
 from tablekeeper.bench.hand import BenchHand
-from tablekeeper.locale import Text
-from tablekeeper.matches.tag_book import TagBook
-from tablekeeper.nfc.readers import Reader
+from tablekeeper.core.words import Text
+from tablekeeper.devices.nfc.readers import Reader
+from tablekeeper.records.tag_book import TagBook
 from tablekeeper.table.reading import PadFeed
 from tablekeeper.tags.enrolment import Enrolment
 from tablekeeper.web.failures import Failure

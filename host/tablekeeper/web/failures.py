@@ -1,9 +1,9 @@
 """A request that came to nothing."""
 
-from tablekeeper.errors import InputError, TablekeeperError
-from tablekeeper.locale import Sentence
-from tablekeeper.matches.database import StorageError
-from tablekeeper.matches.store import UnknownMatch
+from tablekeeper.core.errors import InputError, TablekeeperError
+from tablekeeper.core.words import Sentence
+from tablekeeper.records.database import StorageError
+from tablekeeper.records.store import UnknownMatch
 from tablekeeper.table.table import Refused
 
 

@@ -8,12 +8,12 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from tablekeeper.errors import InputError
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.words import Text
 from tablekeeper.games.practice import LEARNER, PracticePart, bots_move
 from tablekeeper.games.protocol import AnyGame
 from tablekeeper.games.values import Event, Record, Refusal
-from tablekeeper.locale import Text
-from tablekeeper.matches import records
+from tablekeeper.records import parsing
 
 MOST_MOVES = 1500
 MOST_ADDRESS_CHARACTERS = 8000
@@ -56,7 +56,7 @@ class Practice:
         return replace(self, position=position, moves=(*self.moves, *moves))
 
     def packed(self) -> str:
-        moves = tuple(map(records.event_as_json, self.moves))
+        moves = tuple(map(parsing.event_as_json, self.moves))
         saved = _Saved(format=1, seed=self.seed, settings=dict(self.settings), moves=moves)
         return base64.urlsafe_b64encode(zlib.compress(saved.model_dump_json().encode())).decode().rstrip("=")
 
@@ -96,11 +96,11 @@ def _read(packed: str) -> _Saved:
 
 
 def parse_move(game: AnyGame, text: str) -> Event:
-    return _as_move(game, game.part("practice"), records.parse_json(text))
+    return _as_move(game, game.part("practice"), parsing.parse_json(text))
 
 
 def _as_move(game: AnyGame, part: PracticePart, fields: dict[str, Any]) -> Event:
-    event = records.parse_event(game, fields)
+    event = parsing.parse_event(game, fields)
     if not isinstance(event, part.moves):
         raise InputError(Text("That is not a player's move. Use the buttons on the page."))
     return event

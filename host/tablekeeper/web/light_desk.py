@@ -4,12 +4,12 @@ import threading
 
 from pydantic import ValidationError
 
-from tablekeeper.errors import TablekeeperError
-from tablekeeper.lights import LightSettings
-from tablekeeper.lights.guide import Guide
-from tablekeeper.locale import Text
-from tablekeeper.table.settings import save_section
-from tablekeeper.validation import explain
+from tablekeeper.app.settings_file import save_section
+from tablekeeper.core.errors import TablekeeperError
+from tablekeeper.core.validation import explain
+from tablekeeper.core.words import Text
+from tablekeeper.devices.lights import LightSettings
+from tablekeeper.devices.lights.guide import Guide
 from tablekeeper.web.loans import ButtonLoan
 from tablekeeper.web.services import Services
 

@@ -4,8 +4,8 @@ import threading
 import time
 from collections.abc import Callable
 
+from tablekeeper.devices.nfc.readers import Reader
 from tablekeeper.games.protocol import AnyGame
-from tablekeeper.nfc.readers import Reader
 from tablekeeper.table.reading import PadFeed
 from tablekeeper.web.services import Services
 

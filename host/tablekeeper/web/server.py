@@ -5,8 +5,8 @@ import socket
 
 import uvicorn
 
-from tablekeeper.errors import TablekeeperError
-from tablekeeper.locale import Text
+from tablekeeper.core.errors import TablekeeperError
+from tablekeeper.core.words import Text
 from tablekeeper.web.app import create_app
 from tablekeeper.web.connections import LimitedConnection
 from tablekeeper.web.services import Services

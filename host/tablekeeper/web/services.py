@@ -7,9 +7,9 @@ from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request
 
-from tablekeeper.matches.store import MatchStore, StoredMatch
-from tablekeeper.matches.tag_book import TagBook
-from tablekeeper.table.devices import Devices
+from tablekeeper.app.devices import Devices
+from tablekeeper.records.store import MatchStore, StoredMatch
+from tablekeeper.records.tag_book import TagBook
 from tablekeeper.table.loop import TableLoop
 from tablekeeper.table.table import Table
 from tablekeeper.web.access import Access, Purpose

@@ -5,17 +5,22 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from tablekeeper.clock import SystemClock
-from tablekeeper.doctor.device_settings import MODELS, SIMULATED_READER, DeviceSettings, read_device_settings
-from tablekeeper.doctor.examination import examine
-from tablekeeper.doctor.finding import Findings, find_devices
-from tablekeeper.doctor.reader_probe import ReaderProbe
-from tablekeeper.doctor.report import format_report
-from tablekeeper.errors import InputError
-from tablekeeper.health import Health
-from tablekeeper.locale import Text
-from tablekeeper.nfc.readers import parse_address
-from tablekeeper.table.settings import save_section
+from tablekeeper.app.doctor.device_settings import (
+    MODELS,
+    SIMULATED_READER,
+    DeviceSettings,
+    read_device_settings,
+)
+from tablekeeper.app.doctor.examination import examine
+from tablekeeper.app.doctor.finding import Findings, find_devices
+from tablekeeper.app.doctor.reader_probe import ReaderProbe
+from tablekeeper.app.doctor.report import format_report
+from tablekeeper.app.settings_file import save_section
+from tablekeeper.core.clock import SystemClock
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.health import Health
+from tablekeeper.core.words import Text
+from tablekeeper.devices.nfc.readers import parse_address
 from tablekeeper.web.device_trials import ButtonTrial, TagTrial
 from tablekeeper.web.failures import Failure
 from tablekeeper.web.services import Services

@@ -4,7 +4,7 @@ from typing import Any
 
 from fastapi import Request
 
-from tablekeeper.matches.match import Match
+from tablekeeper.records.match import Match
 from tablekeeper.table.pad_line import UnknownTag, WhichFirst
 from tablekeeper.web.qr import qr_svg
 from tablekeeper.web.rendering import render

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from tablekeeper.core.words import LANGUAGES, Text, Translator
 from tablekeeper.games.protocol import AnyGame
-from tablekeeper.locale import LANGUAGES, Text, Translator
-from tablekeeper.matches.store import StoredMatch
+from tablekeeper.records.store import StoredMatch
 from tablekeeper.web.failures import Failure
 from tablekeeper.web.guard import is_local
 from tablekeeper.web.services import Served, Services

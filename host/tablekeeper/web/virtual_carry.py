@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from tablekeeper.bench.room import Place
+from tablekeeper.delivery.camera_call import Call
 from tablekeeper.games.camera import Wish
-from tablekeeper.matches.store import StoredMatch
-from tablekeeper.table.camera_call import Call
+from tablekeeper.records.store import StoredMatch
 from tablekeeper.table.loop import TableLoop
 from tablekeeper.web.bench_rig import BenchRig
 

@@ -3,11 +3,11 @@
 import threading
 from collections.abc import Sequence
 
+from tablekeeper.app.devices import Devices, Hardware
+from tablekeeper.delivery.referee import wish_of
 from tablekeeper.games.values import Card, Cue, Event, Press
-from tablekeeper.matches.store import Source, StoredMatch
-from tablekeeper.table.devices import Devices, Hardware
+from tablekeeper.records.store import Source, StoredMatch
 from tablekeeper.table.loop import TableLoop
-from tablekeeper.table.referee import wish_of
 from tablekeeper.table.snapshot import Snapshot
 from tablekeeper.table.worker import Worker
 from tablekeeper.web.bench_rig import LONGEST_TOUCH_S, BenchRig

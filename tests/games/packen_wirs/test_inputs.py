@@ -3,7 +3,7 @@ import random
 import pytest
 
 from tablekeeper.games.values import Choice, Press, Reading, Settled, Undo
-from tablekeeper.matches.records import parse_event
+from tablekeeper.records.parsing import parse_event
 from tests.support.packen_wirs import (
     BUTTONS,
     GAME,

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
+from tablekeeper.devices.lights.layout import Layout
 from tablekeeper.games.packen_wirs.printing.room import CARPET_MM, ROOM_MM, places
-from tablekeeper.lights.layout import Layout
 from tests.support.programs import require_program
 
 PX_PER_MM = 4

@@ -4,8 +4,8 @@ import logging
 import re
 
 from tablekeeper.games.values import Card, Choice, Press
-from tablekeeper.matches.records import parse_event
-from tablekeeper.matches.store import Source
+from tablekeeper.records.parsing import parse_event
+from tablekeeper.records.store import Source
 from tests.support.packen_wirs import (
     GAME,
     LOADS,

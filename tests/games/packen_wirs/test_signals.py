@@ -1,7 +1,7 @@
 """What the game tells the lights, the buzzer and the camera."""
 
 from tablekeeper.games.camera import Wish
-from tablekeeper.matches.records import event_as_json, parse_event
+from tablekeeper.records.parsing import event_as_json, parse_event
 from tests.support.packen_wirs import (
     GAME,
     LOADS,

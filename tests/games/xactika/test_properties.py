@@ -3,11 +3,11 @@ import random
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tablekeeper.core.words import Translator
 from tablekeeper.games.values import Refusal
 from tablekeeper.games.xactika.deck import DECK, SHAPES
-from tablekeeper.locale import Translator
-from tablekeeper.matches.records import parse_event
-from tablekeeper.matches.transcript import format_transcript, parse_transcript, replay
+from tablekeeper.records.parsing import parse_event
+from tablekeeper.records.transcript import format_transcript, parse_transcript, replay
 from tests.support.xactika import UNDO, after, honest_match, played
 
 seeds, seat_counts = st.integers(0, 2**32), st.integers(2, 10)

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from tablekeeper.cli.console import printable, tell
-from tablekeeper.locale import Text
-from tablekeeper.matches.backup import default_name, write_backup
+from tablekeeper.core.words import Text
+from tablekeeper.records.backup import default_name, write_backup
 
 app = typer.Typer()
 

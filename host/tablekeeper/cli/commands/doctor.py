@@ -11,22 +11,22 @@ from typing import Annotated
 
 import typer
 
-from tablekeeper import files, home
+from tablekeeper.app.doctor import report as reports
+from tablekeeper.app.doctor.deadline import a_probe_still_hangs
+from tablekeeper.app.doctor.device_settings import DeviceSettings, check_reader_name, read_device_settings
+from tablekeeper.app.doctor.examination import RunningServer, examine
+from tablekeeper.app.doctor.reader_probe import ReaderProbe
+from tablekeeper.app.doctor.server import is_serving, noted_health
+from tablekeeper.app.settings_file import read_section
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.pad import BenchPad
 from tablekeeper.cli.console import printable, say, tell, terminal_translator
 from tablekeeper.cli.readers import ReaderOption, is_bench
-from tablekeeper.clock import SystemClock
-from tablekeeper.doctor import report as reports
-from tablekeeper.doctor.deadline import a_probe_still_hangs
-from tablekeeper.doctor.device_settings import DeviceSettings, check_reader_name, read_device_settings
-from tablekeeper.doctor.examination import RunningServer, examine
-from tablekeeper.doctor.reader_probe import ReaderProbe
-from tablekeeper.doctor.server import is_serving, noted_health
-from tablekeeper.errors import InputError
-from tablekeeper.health import Health
-from tablekeeper.locale import Text
-from tablekeeper.table.settings import read_section
+from tablekeeper.core import files, home
+from tablekeeper.core.clock import SystemClock
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.health import Health
+from tablekeeper.core.words import Text
 from tablekeeper.web.settings import TableSettings
 
 app = typer.Typer()

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from tablekeeper import files
 from tablekeeper.cli.console import printable, say, tell, terminal_translator
+from tablekeeper.core import files
+from tablekeeper.core.words import Text
 from tablekeeper.editions import document, shelf
 from tablekeeper.editions.document import Edition
-from tablekeeper.locale import Text
 
 app = typer.Typer(
     name="editions",

@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
+from tablekeeper.app.settings_file import read_section
 from tablekeeper.cli.console import say, tell
-from tablekeeper.errors import DeviceError
-from tablekeeper.health import Health
-from tablekeeper.lights import LedLink, LightSettings, ports
-from tablekeeper.lights.flash import flash
-from tablekeeper.locale import Text
-from tablekeeper.table.settings import read_section
+from tablekeeper.core.errors import DeviceError
+from tablekeeper.core.health import Health
+from tablekeeper.core.words import Text
+from tablekeeper.devices.lights import LedLink, LightSettings, ports
+from tablekeeper.devices.lights.flash import flash
 from tablekeeper_firmware.scene import self_test_ms
 
 ANSWER_TIMEOUT_S = 5

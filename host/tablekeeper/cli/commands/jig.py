@@ -5,21 +5,21 @@ from typing import Annotated
 
 import typer
 
+from tablekeeper.app.settings_file import read_section, save_section
 from tablekeeper.cli import jig_console
 from tablekeeper.cli.console import tell, terminal_translator
 from tablekeeper.cli.jig_rig import MOST_TAGS, open_station
 from tablekeeper.cli.readers import ReaderOption, is_bench, reader_settings
-from tablekeeper.errors import DeviceError, InputError, TablekeeperError
-from tablekeeper.home import settings_path
+from tablekeeper.core.errors import DeviceError, InputError, TablekeeperError
+from tablekeeper.core.home import settings_path
+from tablekeeper.core.words import Text
+from tablekeeper.devices.nfc.settings import GAINS_DB, ReaderSettings
 from tablekeeper.jig import report, store, words
 from tablekeeper.jig.feed import NoTagCame
 from tablekeeper.jig.limits import Limits, read_limits
 from tablekeeper.jig.results import Run
 from tablekeeper.jig.settings import JigSettings
 from tablekeeper.jig.station import Station
-from tablekeeper.locale import Text
-from tablekeeper.nfc.settings import GAINS_DB, ReaderSettings
-from tablekeeper.table.settings import read_section, save_section
 
 app = typer.Typer(
     name="jig",

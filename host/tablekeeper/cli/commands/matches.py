@@ -10,15 +10,15 @@ import typer
 from rich import box
 from rich.table import Table
 
-from tablekeeper import files
 from tablekeeper.cli.console import say, tell, terminal_translator
 from tablekeeper.cli.score_sheet import cell, print_table
-from tablekeeper.locale import Text
-from tablekeeper.matches import exports, figures
-from tablekeeper.matches.database import Database, database_path
-from tablekeeper.matches.importing import describe_effect, import_transcript
-from tablekeeper.matches.store import MatchStore, Summary
-from tablekeeper.matches.transcript import read_transcript
+from tablekeeper.core import files
+from tablekeeper.core.words import Text
+from tablekeeper.records import exports, figures
+from tablekeeper.records.database import Database, database_path
+from tablekeeper.records.importing import describe_effect, import_transcript
+from tablekeeper.records.store import MatchStore, Summary
+from tablekeeper.records.transcript import read_transcript
 
 app = typer.Typer(
     name="matches", no_args_is_help=True, help="Stored matches.\n\nExample: tablekeeper matches list"

@@ -9,13 +9,13 @@ from typing import Annotated
 import segno
 import typer
 
-from tablekeeper import files
 from tablekeeper.cli.console import tell
 from tablekeeper.cli.pairing_card import WiFi, pairing_card
-from tablekeeper.clock import SystemClock
-from tablekeeper.errors import InputError
-from tablekeeper.locale import Text
-from tablekeeper.matches.database import Database, database_path
+from tablekeeper.core import files
+from tablekeeper.core.clock import SystemClock
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.words import Text
+from tablekeeper.records.database import Database, database_path
 from tablekeeper.web.access import Access
 from tablekeeper.web.addresses import DEFAULT_PORT, lan_url
 

@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 
 import typer
 
-from tablekeeper import files
 from tablekeeper.cli.commands.editions import EditionArgument, GameOption, chosen_edition
 from tablekeeper.cli.console import printable, tell, terminal_translator
+from tablekeeper.core import files
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.words import Text, Translator
 from tablekeeper.editions.shelf import file_stem
-from tablekeeper.errors import InputError
 from tablekeeper.games.editions import Paper
-from tablekeeper.locale import Text, Translator
 
 app = typer.Typer()
 

@@ -7,9 +7,9 @@ import typer
 
 from tablekeeper.cli.console import printable, say
 from tablekeeper.cli.score_sheet import print_score_sheet
-from tablekeeper.locale import Text
-from tablekeeper.matches import transcript
-from tablekeeper.matches.records import json_line
+from tablekeeper.core.words import Text
+from tablekeeper.records import transcript
+from tablekeeper.records.parsing import json_line
 
 app = typer.Typer()
 

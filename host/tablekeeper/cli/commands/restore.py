@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from tablekeeper.cli.console import printable, say
-from tablekeeper.locale import Text
-from tablekeeper.matches.restore import restore_backup
+from tablekeeper.core.words import Text
+from tablekeeper.records.restore import restore_backup
 
 app = typer.Typer()
 

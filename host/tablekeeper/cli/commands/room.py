@@ -11,10 +11,10 @@ from pydantic import ValidationError
 
 from tablekeeper import vision
 from tablekeeper.cli.console import say, tell
-from tablekeeper.errors import InputError, at_line
-from tablekeeper.files import write_atomically
-from tablekeeper.locale import Text
-from tablekeeper.validation import explain
+from tablekeeper.core.errors import InputError, at_line
+from tablekeeper.core.files import write_atomically
+from tablekeeper.core.validation import explain
+from tablekeeper.core.words import Text
 from tablekeeper.vision.batch import Case, read_batch
 from tablekeeper.vision.lesson import unused_pictures
 from tablekeeper.vision.words import describe

@@ -12,8 +12,8 @@ import typer
 
 from tablekeeper.cli.console import say, tell
 from tablekeeper.cli.readers import ReaderOption, is_bench, reader_settings
-from tablekeeper.errors import InputError
-from tablekeeper.locale import Text
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.words import Text
 from tablekeeper.web.addresses import DEFAULT_PORT
 from tablekeeper.web.assembly import open_services
 from tablekeeper.web.server import Server, listen

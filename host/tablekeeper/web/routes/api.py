@@ -7,8 +7,8 @@ from pydantic import BaseModel, ConfigDict
 
 from tablekeeper.games import all_games
 from tablekeeper.games.values import Record
-from tablekeeper.matches import records
-from tablekeeper.matches.store import Source, StoredMatch
+from tablekeeper.records import parsing
+from tablekeeper.records.store import Source, StoredMatch
 from tablekeeper.web.bodies import Fields, json_fields
 from tablekeeper.web.services import Served
 from tablekeeper.web.viewer import Viewing, recognise, require_table
@@ -46,7 +46,7 @@ def _body(schema: dict[str, Any]) -> dict[str, Any]:
 
 
 def _event_schema() -> dict[str, Any]:
-    models = {model: None for game in all_games().values() for model in records.event_models(game).values()}
+    models = {model: None for game in all_games().values() for model in parsing.event_models(game).values()}
     schemas = [model.model_json_schema() for model in models]
     for schema in schemas:
         schema["properties"]["after"] = {"type": "integer", "description": "Refuse unless this is `seq`."}
@@ -66,11 +66,11 @@ def result_of(stored: StoredMatch) -> Result:
     "",
     status_code=201,
     responses=_problems(422, 507),
-    openapi_extra=_body(records.HeaderFields.model_json_schema()),
+    openapi_extra=_body(parsing.HeaderFields.model_json_schema()),
 )
 async def start_match(fields: Fields, services: Served) -> Created:
     """Start a match from a transcript's header. An unfinished match is set aside, not lost."""
-    header = records.parse_header(fields)
+    header = parsing.parse_header(fields)
     return Created(id=(await services.ask(lambda table: table.start(header))).id)
 
 
@@ -92,8 +92,8 @@ async def add_event(match_id: str, request: Request, services: Served, viewer: V
         await require_table(viewer)
     game = (await services.find(match_id)).match.game
     fields = await json_fields(request)
-    after = records.checked(_Sequenced, {"after": fields.pop("after", None)}).after
-    event = records.parse_event(game, fields)
+    after = parsing.checked(_Sequenced, {"after": fields.pop("after", None)}).after
+    event = parsing.parse_event(game, fields)
     source = Source("http" if seat is None else "phone")
     return result_of(
         await services.ask(lambda table: table.submit(match_id, event, source, after=after, seat=seat))

@@ -6,11 +6,11 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from tablekeeper.bench.room import CarpetPlace, Fault, Place
+from tablekeeper.core.words import Text
+from tablekeeper.delivery.camera_station import CameraStation
 from tablekeeper.games.values import Record
-from tablekeeper.locale import Text
-from tablekeeper.matches import records
-from tablekeeper.matches.store import Source
-from tablekeeper.table.camera_station import CameraStation
+from tablekeeper.records import parsing
+from tablekeeper.records.store import Source
 from tablekeeper.web.bodies import Fields
 from tablekeeper.web.failures import Failure
 from tablekeeper.web.routes.virtual import open_virtual
@@ -55,13 +55,13 @@ async def stop(services: Served) -> None:
 
 @router.post("/confirm")
 async def confirm(fields: Fields, services: Served) -> None:
-    form, referee = records.checked(_VerdictForm, fields), station_of(services).referee
+    form, referee = parsing.checked(_VerdictForm, fields), station_of(services).referee
     await services.ask(lambda table: referee.confirm(table, form.ok, Source("http"), form.after))
 
 
 @router.post("/bench")
 def rearrange(fields: Fields, services: Served) -> None:
-    form, room = records.checked(_HandsForm, fields), open_virtual(services).rig.room
+    form, room = parsing.checked(_HandsForm, fields), open_virtual(services).rig.room
     if form.piece:
         room.put(form.piece, form.place)
     if form.drag:

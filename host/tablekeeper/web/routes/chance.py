@@ -4,12 +4,12 @@ from random import SystemRandom
 
 from fastapi import APIRouter
 
-from tablekeeper.errors import InputError
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.words import Text
 from tablekeeper.games.chance import ChancePart
 from tablekeeper.games.values import Record, Refusal
-from tablekeeper.locale import Text
-from tablekeeper.matches import records
-from tablekeeper.matches.store import Source
+from tablekeeper.records import parsing
+from tablekeeper.records.store import Source
 from tablekeeper.table.table import Refused, Table
 from tablekeeper.web.bodies import Fields
 from tablekeeper.web.routes.touches import on_table
@@ -25,7 +25,7 @@ class _DrawForm(Record):
 
 @router.post("/page/draw")
 async def draw(fields: Fields, services: Served) -> None:
-    form, stored = records.checked(_DrawForm, fields), on_table(services)
+    form, stored = parsing.checked(_DrawForm, fields), on_table(services)
     part: ChancePart | None = stored.match.game.part("chance")
     if part is None:
         raise InputError(Text("This game has nothing to draw."))

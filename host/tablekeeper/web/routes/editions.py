@@ -6,12 +6,12 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Response
 
-from tablekeeper import files
+from tablekeeper.core import files
 from tablekeeper.editions import document, form, shelf
 from tablekeeper.editions.document import Edition
 from tablekeeper.games.editions import Paper
 from tablekeeper.games.values import Record
-from tablekeeper.matches import records
+from tablekeeper.records import parsing
 from tablekeeper.web.bodies import Fields, uploaded
 from tablekeeper.web.rendering import page
 from tablekeeper.web.viewer import Viewing
@@ -90,8 +90,8 @@ def print_edition(
 
 @router.post("/page/editions/save")
 def save(fields: Fields, viewer: Viewing) -> dict[str, str]:
-    typed = records.checked(_EditionForm, fields)
-    edition = form.edition_from(records.find_game(typed.game), typed.name, typed.rows)
+    typed = parsing.checked(_EditionForm, fields)
+    edition = form.edition_from(parsing.find_game(typed.game), typed.name, typed.rows)
     return _to_the_list(shelf.save(edition, document.as_toml(edition, viewer.translator()), typed.replacing))
 
 
@@ -104,5 +104,5 @@ def add(data: Annotated[bytes, uploaded(document.LIMIT_BYTES)], name: str = "edi
 
 @router.post("/page/editions/remove")
 def remove(fields: Fields) -> dict[str, str]:
-    shelf.remove(records.checked(_RemoveForm, fields).saved)
+    shelf.remove(parsing.checked(_RemoveForm, fields).saved)
     return {"go": "/editions"}

@@ -6,11 +6,11 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from markupsafe import Markup
 
-from tablekeeper.locale import Sentence, Text
-from tablekeeper.matches import bg_stats, figures, history
-from tablekeeper.matches.history import Timeline
-from tablekeeper.matches.importing import Effect, describe_effect
-from tablekeeper.matches.store import StoredMatch
+from tablekeeper.core.words import Sentence, Text
+from tablekeeper.records import bg_stats, figures, history
+from tablekeeper.records.history import Timeline
+from tablekeeper.records.importing import Effect, describe_effect
+from tablekeeper.records.store import StoredMatch
 from tablekeeper.table.table import Table
 from tablekeeper.web.failures import Failure
 from tablekeeper.web.qr import as_svg

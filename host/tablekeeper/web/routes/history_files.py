@@ -9,12 +9,12 @@ from fastapi import APIRouter, Response
 from fastapi import Path as InPath
 from fastapi.responses import StreamingResponse
 
-from tablekeeper import files, home
-from tablekeeper.locale import Text
-from tablekeeper.matches import backup, exports, transcript
-from tablekeeper.matches.database import worded_failures
-from tablekeeper.matches.importing import import_transcript
-from tablekeeper.matches.store import Summary
+from tablekeeper.core import files, home
+from tablekeeper.core.words import Text
+from tablekeeper.records import backup, exports, transcript
+from tablekeeper.records.database import worded_failures
+from tablekeeper.records.importing import import_transcript
+from tablekeeper.records.store import Summary
 from tablekeeper.web.bodies import uploaded
 from tablekeeper.web.failures import Failure
 from tablekeeper.web.rendering import page

@@ -11,13 +11,13 @@ from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import RedirectResponse
 from starlette.exceptions import HTTPException
 
+from tablekeeper.core.words import Text
 from tablekeeper.games import all_games
 from tablekeeper.games.lesson import LessonPart
 from tablekeeper.games.practice import LEARNER, PracticePart
 from tablekeeper.games.protocol import AnyGame
 from tablekeeper.games.values import Refusal
-from tablekeeper.locale import Text
-from tablekeeper.matches.records import event_as_json
+from tablekeeper.records.parsing import event_as_json
 from tablekeeper.web import learning
 from tablekeeper.web.failures import Failure
 from tablekeeper.web.rendering import page

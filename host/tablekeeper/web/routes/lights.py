@@ -5,17 +5,17 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Response
 from pydantic import Field
 
+from tablekeeper.app.settings_file import read_section, save_section
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.words import Text
+from tablekeeper.devices.lights import LedLink, LightSettings
+from tablekeeper.devices.lights.guide import Guide, path_guide, ring_guide, seats_guide
+from tablekeeper.devices.panel import PanelSettings
 from tablekeeper.editions import shelf
 from tablekeeper.editions.document import Edition, default_edition, games_with_editions
-from tablekeeper.errors import InputError
 from tablekeeper.games.landmarks import LandmarksPart
 from tablekeeper.games.values import Record
-from tablekeeper.lights import LedLink, LightSettings
-from tablekeeper.lights.guide import Guide, path_guide, ring_guide, seats_guide
-from tablekeeper.locale import Text
-from tablekeeper.matches import records
-from tablekeeper.panel import PanelSettings
-from tablekeeper.table.settings import read_section, save_section
+from tablekeeper.records import parsing
 from tablekeeper.web.bodies import Fields
 from tablekeeper.web.desks import one_desk
 from tablekeeper.web.failures import Failure
@@ -83,7 +83,7 @@ def guide_step(desk: Desk, services: Served, viewer: Viewing) -> Response:
 @router.post("/page/lights/begin")
 def begin(fields: Fields, desk: Desk, services: Served) -> None:
     _link(services)
-    desk.begin(_chosen_guide(records.checked(_GuideForm, fields), read_section("lights", LightSettings)))
+    desk.begin(_chosen_guide(parsing.checked(_GuideForm, fields), read_section("lights", LightSettings)))
 
 
 def _chosen_guide(form: _GuideForm, settings: LightSettings) -> Guide:
@@ -99,7 +99,7 @@ def _chosen_guide(form: _GuideForm, settings: LightSettings) -> Guide:
 
 @router.post("/page/lights/press")
 def press(fields: Fields, desk: Desk) -> None:
-    desk.press(records.checked(_PressForm, fields).button)
+    desk.press(parsing.checked(_PressForm, fields).button)
 
 
 @router.post("/page/lights/end")
@@ -114,7 +114,7 @@ def self_test(services: Served) -> None:
 
 @router.post("/page/lights/settings")
 def save_settings(fields: Fields, services: Served) -> dict[str, str]:
-    form, devices = records.checked(_SettingsForm, fields), services.devices
+    form, devices = parsing.checked(_SettingsForm, fields), services.devices
     settings = save_section("lights", LightSettings, {str(key): value for key, value in form.lights.items()})
     save_section("panel", PanelSettings, {"mute": form.mute})
     if devices.lights:

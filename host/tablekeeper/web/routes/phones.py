@@ -3,10 +3,10 @@
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse, RedirectResponse
 
-from tablekeeper.errors import InputError
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.words import Text
 from tablekeeper.games.values import Record
-from tablekeeper.locale import Text
-from tablekeeper.matches import records
+from tablekeeper.records import parsing
 from tablekeeper.web.access import Purpose
 from tablekeeper.web.bodies import Fields
 from tablekeeper.web.failures import Failure
@@ -59,7 +59,7 @@ def pairing_form(viewer: Viewing) -> Response:
 @open_router.post("/page/pair")
 def pair_by_typing(fields: Fields, request: Request, services: Served) -> Response:
     return _admitted(
-        "pair", records.checked(_CodeForm, fields).code, request, services, JSONResponse({"go": "/"})
+        "pair", parsing.checked(_CodeForm, fields).code, request, services, JSONResponse({"go": "/"})
     )
 
 
@@ -84,7 +84,7 @@ def dismiss_guests(services: Served) -> None:
 
 
 def _seat(fields: Fields, services: Services) -> tuple[tuple[str, ...], int]:
-    players, seat = on_table(services).match.header.players, records.checked(_SeatForm, fields).seat
+    players, seat = on_table(services).match.header.players, parsing.checked(_SeatForm, fields).seat
     if seat not in range(len(players)):
         raise InputError(Text("There is no such seat. Choose a name from the list."))
     return players, seat

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from tablekeeper.camera import syllabus
-from tablekeeper.camera.checks import find_cameras
-from tablekeeper.camera.guide import Guide
-from tablekeeper.camera.rooms import room_names
-from tablekeeper.camera.settings import CameraSettings
-from tablekeeper.errors import InputError
+from tablekeeper.app.settings_file import read_section, save_section
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.words import Text
+from tablekeeper.delivery.camera_station import CameraStation
+from tablekeeper.devices.camera.checks import find_cameras
+from tablekeeper.devices.camera.settings import CameraSettings
 from tablekeeper.games import all_games
 from tablekeeper.games.values import Record
-from tablekeeper.locale import Text
-from tablekeeper.matches import records
-from tablekeeper.table.camera_station import CameraStation
-from tablekeeper.table.settings import read_section, save_section
+from tablekeeper.records import parsing
+from tablekeeper.rooms import syllabus
+from tablekeeper.rooms.guide import Guide
+from tablekeeper.rooms.shelf import room_names
 from tablekeeper.web.bodies import Fields
 from tablekeeper.web.failures import Failure
 from tablekeeper.web.rendering import page
@@ -29,7 +29,7 @@ from tablekeeper.web.services import Served, Services
 from tablekeeper.web.viewer import Viewing
 
 if TYPE_CHECKING:
-    from tablekeeper.camera.course import Course
+    from tablekeeper.rooms.course import Course
     from tablekeeper.vision import Profile
 
 router = APIRouter(prefix="/room", include_in_schema=False)
@@ -108,7 +108,7 @@ def last_picture(services: Served) -> Response:
 
 @router.post("/camera")
 def choose_camera(fields: Fields, services: Served) -> dict[str, str]:
-    form = records.checked(_CameraForm, fields)
+    form = parsing.checked(_CameraForm, fields)
     save_section(
         "camera", CameraSettings, {"device": form.device.strip() or None, "room": form.room.strip() or None}
     )
@@ -118,10 +118,10 @@ def choose_camera(fields: Fields, services: Served) -> dict[str, str]:
 
 @router.post("/teach")
 def teach(fields: Fields, services: Served) -> dict[str, str]:
-    from tablekeeper.camera.course import Course
+    from tablekeeper.rooms.course import Course
     from tablekeeper.vision import Lesson, make_layout
 
-    form, station = records.checked(_TeachForm, fields), station_of(services)
+    form, station = parsing.checked(_TeachForm, fields), station_of(services)
     pieces = [(_plain(piece.name.strip()), piece.opens) for piece in form.pieces if piece.name.strip()]
     if not pieces:
         raise InputError(Text("Name at least one piece."))
@@ -140,10 +140,10 @@ def teach(fields: Fields, services: Served) -> dict[str, str]:
 @router.post("/piece")
 def teach_one_piece(fields: Fields, services: Served) -> dict[str, str]:
     """Again, or for the first time."""
-    from tablekeeper.camera.course import Course
+    from tablekeeper.rooms.course import Course
     from tablekeeper.vision import Lesson, make_layout
 
-    form, station = records.checked(_PieceForm, fields), station_of(services)
+    form, station = parsing.checked(_PieceForm, fields), station_of(services)
     name, profile = _plain(form.name.strip()), station.room.profiles.load(())
     names = list(dict.fromkeys([*profile.piece_names, name]))
     layout = make_layout(profile.lesson.layout.model_dump() | {"pieces": names})
@@ -156,7 +156,7 @@ def teach_one_piece(fields: Fields, services: Served) -> dict[str, str]:
 
 @router.post("/check")
 def check(services: Served) -> dict[str, str]:
-    from tablekeeper.camera.recheck import Recheck
+    from tablekeeper.rooms.recheck import Recheck
 
     station = station_of(services)
     referee = station.room.referee_for(station.room.profiles.load(()))
@@ -165,7 +165,7 @@ def check(services: Served) -> dict[str, str]:
 
 @router.post("/step")
 def step(fields: Fields, services: Served) -> None:
-    form, course = records.checked(_StepForm, fields), _course(services)
+    form, course = parsing.checked(_StepForm, fields), _course(services)
     match form.do:
         case "skip":
             course.skip(form.view)
@@ -190,7 +190,7 @@ def _begin(station: CameraStation, guide: Guide) -> dict[str, str]:
 
 
 def _course(services: Services) -> "Course":
-    from tablekeeper.camera.course import Course
+    from tablekeeper.rooms.course import Course
 
     if isinstance(guide := station_of(services).guide, Course):
         return guide

@@ -4,12 +4,12 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Response
 
-from tablekeeper.doctor.device_settings import DeviceSettings, read_device_settings
-from tablekeeper.doctor.finding import USUAL_READERS, Findings
-from tablekeeper.errors import InputError
+from tablekeeper.app.doctor.device_settings import DeviceSettings, read_device_settings
+from tablekeeper.app.doctor.finding import USUAL_READERS, Findings
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.words import Text
 from tablekeeper.games.values import Record
-from tablekeeper.locale import Text
-from tablekeeper.matches import records
+from tablekeeper.records import parsing
 from tablekeeper.web.bodies import Fields
 from tablekeeper.web.desks import one_desk
 from tablekeeper.web.device_trials import BUTTONS
@@ -68,7 +68,7 @@ def find(desk: Desk) -> None:
 
 @router.post("/save")
 def save(fields: Fields, desk: Desk) -> dict[str, str]:
-    form, settings = records.checked(_DevicesForm, fields), read_device_settings()
+    form, settings = parsing.checked(_DevicesForm, fields), read_device_settings()
     cameras = _cameras(settings, desk.findings or Findings())
     if form.reader not in ("", *_readers(settings)) or form.camera not in ("", *cameras):
         raise InputError(Text("That device is not on offer. Load the page again, and choose one."))

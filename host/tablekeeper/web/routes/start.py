@@ -6,15 +6,15 @@ from typing import Any, Literal
 
 from fastapi import APIRouter, Response
 
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.words import Text
 from tablekeeper.editions import shelf
 from tablekeeper.editions.document import Edition, default_edition
-from tablekeeper.errors import InputError
 from tablekeeper.games import all_games
 from tablekeeper.games.protocol import AnyGame
 from tablekeeper.games.values import Record
-from tablekeeper.locale import Text
-from tablekeeper.matches import records
-from tablekeeper.matches.store import StoredMatch
+from tablekeeper.records import parsing
+from tablekeeper.records.store import StoredMatch
 from tablekeeper.table.table import Table
 from tablekeeper.web.bodies import Fields
 from tablekeeper.web.rendering import page
@@ -47,7 +47,7 @@ def start_page(
 ) -> Response:
     recent = [summary for summary in services.store.summaries(_RECENT_MATCHES) if not summary.bench]
     usual = recent[0].header.game if recent else next(iter(all_games().values()))
-    game = records.find_game(game_name) if game_name else usual
+    game = parsing.find_game(game_name) if game_name else usual
     earlier_options = (summary.header.options for summary in recent if summary.header.game is game)
     options = next(earlier_options, None) or game.options_model()
     editions = _editions(game, options, saved) if game.part("editions") else []
@@ -80,10 +80,10 @@ def _editions(game: AnyGame, options: Record, wanted_key: str | None) -> list[Ed
 
 @router.post("/page/start")
 async def start(fields: Fields, services: Served, viewer: Viewing) -> dict[str, str]:
-    form = records.checked(_StartForm, fields)
+    form = parsing.checked(_StartForm, fields)
     players = _names(form, viewer)
-    header = records.parse_header(
-        {"format": records.FORMAT, "game": form.game, "players": players, "options": form.options}
+    header = parsing.parse_header(
+        {"format": parsing.FORMAT, "game": form.game, "players": players, "options": form.options}
     )
     virtual = None if form.mode == "real" else await virtual_for_a_match(services)
 
@@ -102,7 +102,7 @@ async def start(fields: Fields, services: Served, viewer: Viewing) -> dict[str, 
 def _names(form: _StartForm, viewer: Viewer) -> list[str]:
     names = [unicodedata.normalize("NFC", name.strip()) for name in form.players if name.strip()]
     if form.mode != "real" and not names:
-        count = min(_VIRTUAL_PLAYERS, records.find_game(form.game).seats[-1])
+        count = min(_VIRTUAL_PLAYERS, parsing.find_game(form.game).seats[-1])
         return [viewer.translator()("Player {number}", number=seat + 1) for seat in range(count)]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise InputError(Text("Two players are called {name}. Add an initial to one.", name=twice))

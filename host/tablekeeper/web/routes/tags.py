@@ -7,11 +7,11 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Response
 
-from tablekeeper import files
+from tablekeeper.core import files
 from tablekeeper.games import all_games
 from tablekeeper.games.values import Record
-from tablekeeper.matches import records
-from tablekeeper.matches.tag_book import DEFAULT_DECK
+from tablekeeper.records import parsing
+from tablekeeper.records.tag_book import DEFAULT_DECK
 from tablekeeper.tags import tag_table
 from tablekeeper.tags.choosing import choose_deck, editions_of
 from tablekeeper.tags.deck import LONGEST_DECK_NAME, Deck, deck_names
@@ -101,7 +101,7 @@ def import_tags(
 
 @router.post("/forget")
 def forget(fields: Fields, chosen: Chosen, desk: Desk) -> dict[str, str]:
-    desk.book.change(forget=[records.checked(_UidForm, fields).uid])
+    desk.book.change(forget=[parsing.checked(_UidForm, fields).uid])
     return {"go": f"/tags?{chosen.query()}"}
 
 

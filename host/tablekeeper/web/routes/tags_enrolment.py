@@ -6,13 +6,13 @@ from typing import Literal
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
-from tablekeeper.clock import SystemClock
-from tablekeeper.errors import InputError
+from tablekeeper.app.settings_file import read_section
+from tablekeeper.core.clock import SystemClock
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.words import Text
 from tablekeeper.games.values import Record
 from tablekeeper.jig.settings import JigSettings
-from tablekeeper.locale import Text
-from tablekeeper.matches import records
-from tablekeeper.table.settings import read_section
+from tablekeeper.records import parsing
 from tablekeeper.tags.deck import Deck
 from tablekeeper.tags.enrolment import Enrolment
 from tablekeeper.tags.inspection import LotTest
@@ -68,13 +68,13 @@ def enrolment_page(desk: Desk, viewer: Viewing) -> Response:
 
 @router.post("/start")
 def start(fields: Fields, chosen: Chosen, desk: Desk) -> dict[str, str]:
-    desk.start(_enrolment(records.checked(_StartForm, fields), chosen.deck), f"/tags?{chosen.query()}")
+    desk.start(_enrolment(parsing.checked(_StartForm, fields), chosen.deck), f"/tags?{chosen.query()}")
     return {"go": "/tags/enrol"}
 
 
 @router.post("/act")
 def act(fields: Fields, desk: Desk) -> None:
-    form = records.checked(_ActionForm, fields)
+    form = parsing.checked(_ActionForm, fields)
     desk.act(form.topic, partial(_obey, form))
 
 
@@ -90,7 +90,7 @@ def resume(desk: Desk) -> None:
 
 @router.post("/hand")
 def simulated_hand(fields: Fields, desk: Desk) -> None:
-    sticker, enrolment = records.checked(_HandForm, fields).sticker, desk.enrolment
+    sticker, enrolment = parsing.checked(_HandForm, fields).sticker, desk.enrolment
     if desk.hand is None:
         raise Failure(409, "no_bench", Text("Simulated stickers need: tablekeeper serve --bench"))
     uid = None

@@ -2,12 +2,12 @@
 
 from fastapi import APIRouter, Response
 
-from tablekeeper.errors import InputError
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.words import Text
 from tablekeeper.games.values import Choice, Record, Refusal
-from tablekeeper.locale import Text
-from tablekeeper.matches import records
-from tablekeeper.matches.store import Source, StoredMatch
-from tablekeeper.matches.tag_book import Tag
+from tablekeeper.records import parsing
+from tablekeeper.records.store import Source, StoredMatch
+from tablekeeper.records.tag_book import Tag
 from tablekeeper.table.table import Refused, Table
 from tablekeeper.web.bodies import Fields
 from tablekeeper.web.failures import Failure
@@ -38,7 +38,7 @@ def on_table(services: Services) -> StoredMatch:
 
 @router.post("/choose")
 async def choose(fields: Fields, services: Served) -> None:
-    form, match_id = records.checked(_ChoiceForm, fields), on_table(services).id
+    form, match_id = parsing.checked(_ChoiceForm, fields), on_table(services).id
 
     def sense(table: Table) -> None:
         match = table.find(match_id).match
@@ -52,7 +52,7 @@ async def choose(fields: Fields, services: Served) -> None:
 @router.post("/tags/name")
 async def name_tag(fields: Fields, services: Served) -> None:
     """With no card, the tag is ignored from now on."""
-    form, header = records.checked(_TagForm, fields), on_table(services).match.header
+    form, header = parsing.checked(_TagForm, fields), on_table(services).match.header
     if form.card is not None and form.card not in header.game.cards(header.options):
         raise InputError(Text("This game has no such card. Choose another."))
     tag = Tag(form.uid, header.game.name, form.card) if form.card else Tag(form.uid, deck=None)
@@ -61,7 +61,7 @@ async def name_tag(fields: Fields, services: Served) -> None:
 
 @router.post("/tags/first")
 async def choose_first(fields: Fields, services: Served) -> None:
-    uid = records.checked(_TagForm, fields).uid
+    uid = parsing.checked(_TagForm, fields).uid
     await services.ask(lambda table: table.choose_first(uid))
 
 
@@ -79,7 +79,7 @@ async def corrections(services: Served, viewer: Viewing) -> Response:
 @router.post("/preview")
 async def preview(fields: Fields, services: Served, viewer: Viewing) -> dict[str, str]:
     before = on_table(services).match
-    game, event = before.game, records.parse_event(before.game, fields)
+    game, event = before.game, parsing.parse_event(before.game, fields)
     if not isinstance(event, game.corrections):
         raise InputError(Text("Only a correction can be previewed. Send this event itself."))
     try:
@@ -93,6 +93,6 @@ async def preview(fields: Fields, services: Served, viewer: Viewing) -> dict[str
         **match_context(after, game.idle),
         before=match_context(before, game.idle),
         description=after.describe_last(),
-        event={**records.event_as_json(event), "after": before.seq},
+        event={**parsing.event_as_json(event), "after": before.seq},
     )
     return {"preview": html}

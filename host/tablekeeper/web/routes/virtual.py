@@ -6,11 +6,11 @@ from typing import Literal
 from fastapi import APIRouter
 from pydantic import Field
 
-from tablekeeper.errors import InputError
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.words import Text
+from tablekeeper.devices.nfc.uid import parse_uid
 from tablekeeper.games.values import Record
-from tablekeeper.locale import Text
-from tablekeeper.matches import records
-from tablekeeper.nfc.uid import parse_uid
+from tablekeeper.records import parsing
 from tablekeeper.web.bodies import Fields
 from tablekeeper.web.failures import Failure
 from tablekeeper.web.routes.touches import on_table
@@ -68,7 +68,7 @@ def open_virtual(services: Services) -> VirtualTable:
 
 @router.post("/touch")
 async def touch(fields: Fields, services: Served) -> None:
-    form, stored = records.checked(_TouchForm, fields), on_table(services)
+    form, stored = parsing.checked(_TouchForm, fields), on_table(services)
     game, cards = stored.match.game, list(form.cards)
     if form.top_of is not None:
         piles = game.piles(stored.match.state, services.loop.snapshot.pending, stored.uuid)
@@ -80,13 +80,13 @@ async def touch(fields: Fields, services: Served) -> None:
 
 @router.post("/press")
 def press(fields: Fields, services: Served) -> None:
-    open_virtual(services).rig.press(records.checked(_PressForm, fields).button)
+    open_virtual(services).rig.press(parsing.checked(_PressForm, fields).button)
 
 
 @router.post("/plug")
 def plug(fields: Fields, services: Served) -> None:
     """Pulls a simulated device's plug, or puts it back."""
-    form, rig = records.checked(_PlugForm, fields), open_virtual(services).rig
+    form, rig = parsing.checked(_PlugForm, fields), open_virtual(services).rig
     if form.device == "reader":
         rig.pad.chip.faults.bus_reads = None if form.plugged_in else 0xFF
     elif form.device == "camera":
@@ -97,7 +97,7 @@ def plug(fields: Fields, services: Served) -> None:
 
 @router.post("/play")
 def play(fields: Fields, services: Served) -> None:
-    open_virtual(services).play(on_table(services).id, records.checked(_PlayForm, fields).pause_s)
+    open_virtual(services).play(on_table(services).id, parsing.checked(_PlayForm, fields).pause_s)
 
 
 @router.post("/pause")

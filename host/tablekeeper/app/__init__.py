@@ -1,0 +1,1 @@
+"""Start-up: the settings, the tables, which devices run, and the doctor."""

@@ -1,0 +1,70 @@
+"""The devices' sections of the settings, read so that one bad section does not hide the others."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel
+
+from tablekeeper.app.settings_file import read_section
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.words import Text
+from tablekeeper.devices.camera.settings import CameraSettings
+from tablekeeper.devices.lights.settings import LightSettings
+from tablekeeper.devices.nfc.readers import parse_address, tidy_name
+from tablekeeper.devices.nfc.settings import ReaderSettings
+from tablekeeper.devices.panel.settings import PanelSettings
+from tablekeeper.jig.settings import JigSettings
+
+SIMULATED_READER = "bench"
+MODELS: dict[str, type[BaseModel]] = {
+    "reader": ReaderSettings,
+    "panel": PanelSettings,
+    "lights": LightSettings,
+    "camera": CameraSettings,
+    "jig": JigSettings,
+}
+
+
+@dataclass(frozen=True)
+class DeviceSettings:
+    """A section that is named in `problems` has its defaults."""
+
+    reader: ReaderSettings
+    panel: PanelSettings
+    lights: LightSettings
+    camera: CameraSettings
+    jig: JigSettings
+    problems: dict[str, Text]
+
+    @property
+    def driver(self) -> str | None:
+        name = tidy_name(self.reader.device or "")
+        return name.partition(":")[0] or None
+
+    def is_set_up(self, section: str) -> bool:
+        in_use = {
+            "reader": self.reader.device,
+            "panel": self.panel.enabled,
+            "lights": self.lights.enabled,
+            "camera": self.camera.device,
+            "jig": self.jig.enabled,
+        }
+        return bool(in_use[section])
+
+
+def read_device_settings() -> DeviceSettings:
+    sections: dict[str, Any] = {}
+    problems: dict[str, Text] = {}
+    for name, model in MODELS.items():
+        try:
+            sections[name] = read_section(name, model)
+            if name == "reader":
+                check_reader_name(sections[name].device)
+        except InputError as error:
+            sections[name], problems[name] = model(), error.text
+    return DeviceSettings(**sections, problems=problems)
+
+
+def check_reader_name(name: str | None) -> None:
+    if name and tidy_name(name) != SIMULATED_READER:
+        parse_address(name)

@@ -1,0 +1,79 @@
+"""The settings file. Each section belongs to one device's package, which supplies its model."""
+
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import TypeVar
+
+import tomlkit
+from pydantic import BaseModel, ValidationError
+from tomlkit.exceptions import TOMLKitError
+
+from tablekeeper.core import files, home
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.validation import explain
+from tablekeeper.core.words import Text
+
+FORMAT = 1
+SECTIONS = ("table", "reader", "panel", "lights", "camera", "jig")
+LIMIT_BYTES = files.MEGABYTE
+
+Section = TypeVar("Section", bound=BaseModel)
+
+# Pages save from threads of their own, and each save rewrites the whole file.
+_saving = threading.Lock()
+
+
+def read_section(name: str, model: type[Section]) -> Section:
+    """The section, with the model's defaults where the file is silent or absent."""
+    return _validated(name, model, _read_document().unwrap().get(name, {}))
+
+
+def save_section(name: str, model: type[Section], changes: Mapping[str, object]) -> Section:
+    """Changes some keys (`None` removes one), and keeps the owner's comments and other keys."""
+    with _saving:
+        document = _read_document()
+        kept = {key: value for key, value in document.unwrap().get(name, {}).items() if key not in changes}
+        given = {key: value for key, value in changes.items() if value is not None}
+        saved = _validated(name, model, kept | given)
+        document.setdefault("format", FORMAT)
+        section = document.setdefault(name, tomlkit.table())
+        for key, value in changes.items():
+            if value is None:
+                section.pop(key, None)
+            else:
+                section[key] = value
+        files.write_atomically(home.settings_path(), tomlkit.dumps(document).encode())
+    return saved
+
+
+def _validated(name: str, model: type[Section], values: object) -> Section:
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        raise _unusable(explain(error, within=name)) from error
+
+
+def _read_document() -> tomlkit.TOMLDocument:
+    path = home.settings_path()
+    with suppress(OSError):  # Reading it will say why it cannot be looked for.
+        if not path.exists():
+            return tomlkit.document()
+    try:
+        document = tomlkit.parse(files.read_text(path, LIMIT_BYTES))
+    except TOMLKitError as error:
+        raise _unusable(Text("This is not valid TOML: {reason}. Correct that line.", reason=error)) from error
+    if not isinstance(document.get("format", FORMAT), int):
+        rule = Text("give a whole number, without quotes.")
+        raise _unusable(Text('"{field}": {rule}', field="format", rule=rule))
+    if document.get("format", FORMAT) != FORMAT:
+        raise _unusable(Text("This release reads format {known} only. Upgrade tablekeeper.", known=FORMAT))
+    for key, value in document.items():
+        if key != "format" and (key not in SECTIONS or not isinstance(value, Mapping)):
+            known = [f"[{section}]" for section in SECTIONS]
+            raise _unusable(Text('"{key}" is not a section. The sections are {known}.', key=key, known=known))
+    return document
+
+
+def _unusable(problem: Text) -> InputError:
+    return InputError(Text("{source}: {problem}", source=home.settings_path(), problem=problem))

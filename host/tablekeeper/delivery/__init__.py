@@ -1,0 +1,1 @@
+"""The camera referee of a carry."""

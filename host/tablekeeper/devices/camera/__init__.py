@@ -1,0 +1,1 @@
+"""The camera drivers. `settings`, `checks` and `feed` load no OpenCV."""

@@ -1,0 +1,162 @@
+"""Records a reader's SPI or USB traffic for a bug report, and replays it under the real driver.
+
+The drivers count looks and polls rather than time, so the same answers always draw the same requests.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from tablekeeper.core.clock import Clock
+from tablekeeper.core.errors import DeviceError, InputError
+from tablekeeper.core.validation import explain
+from tablekeeper.core.words import Text
+from tablekeeper.devices.nfc.acr122u import Acr122uReader
+from tablekeeper.devices.nfc.interface import Reader
+from tablekeeper.devices.nfc.rc522 import Rc522Reader
+from tablekeeper.devices.nfc.readers import open_registers, parse_address
+from tablekeeper.devices.nfc.settings import GainDb, ReaderSettings
+from tablekeeper.devices.nfc.spi import Registers, SpiRegisters, read_burst, write_burst
+from tablekeeper.devices.nfc.usb_link import PyusbLink, UsbLink
+
+Operation = Literal["transfer", "write", "read", "reset"]
+_FAILED = "failed"
+
+
+class Recording(BaseModel):
+    """Each item of `traffic` is an operation, the hex sent, and the hex received (None for nothing).
+    `polls` and `error` are what the driver made of it."""
+
+    format: Literal[1] = 1
+    bus: Literal["spi", "usb"]
+    reader: str
+    simulated: bool = False
+    gain_db: GainDb = 33
+    traffic: list[tuple[Operation, str, str | None]] = []
+    polls: list[list[str]] = []
+    error: str | None = None
+
+
+class ReplayDiverged(Exception):
+    """The driver asked for something other than what was recorded."""
+
+
+def record_traffic(
+    settings: ReaderSettings, clock: Clock, polls: int = 100, simulated: Registers | None = None
+) -> dict[str, Any]:
+    """Polls the reader of `settings`, or the simulated chip given. A fault is recorded, not raised."""
+    address = None if simulated else parse_address(settings.device)
+    is_usb = address is not None and address.driver == "acr122u"
+    name = str(address or "bench")
+    recording = Recording(
+        bus="usb" if is_usb else "spi", reader=name, simulated=address is None, gain_db=settings.gain_db
+    )
+
+    def open_reader() -> Reader:
+        if is_usb:
+            return Acr122uReader(_RecordedLink(PyusbLink(), recording), clock)
+        registers = simulated or open_registers(parse_address(name), settings)
+        return Rc522Reader(_RecordedRegisters(registers, recording), clock, name, settings.gain_db)
+
+    try:
+        with closing(open_reader()) as reader:
+            for _ in range(polls):
+                recording.polls.append(list(reader.poll().uids))
+    except DeviceError as error:
+        recording.error = str(error)
+    return recording.model_dump(mode="json")
+
+
+def replay_reader(recorded: Mapping[str, Any], clock: Clock) -> Reader:
+    """The real driver, opened on the recorded traffic."""
+    try:
+        recording = Recording.model_validate(recorded)
+    except ValidationError as error:
+        raise InputError(explain(error)) from error
+    player = _Player(iter(recording.traffic))
+    if recording.bus == "usb":
+        return Acr122uReader(player, clock, simulated=True)
+    return Rc522Reader(SpiRegisters(player), clock, recording.reader, recording.gain_db, simulated=True)
+
+
+def _note(
+    recording: Recording, operation: Operation, sent: bytes, act: Callable[[], bytes | None]
+) -> bytes | None:
+    try:
+        received = act()
+    except DeviceError:
+        recording.traffic.append((operation, sent.hex(), _FAILED))
+        raise
+    recording.traffic.append((operation, sent.hex(), None if received is None else received.hex()))
+    return received
+
+
+class _RecordedRegisters:
+    def __init__(self, registers: Registers, recording: Recording) -> None:
+        self._registers = registers
+        self._recording = recording
+
+    def read(self, registers: Sequence[int]) -> bytes:
+        sent = bytes(read_burst(registers))
+        return _note(self._recording, "transfer", sent, lambda: self._registers.read(registers)) or b""
+
+    def write(self, register: int, *values: int) -> None:
+        sent = bytes(write_burst(register, values))
+        _note(self._recording, "transfer", sent, lambda: self._registers.write(register, *values))
+
+    def close(self) -> None:
+        self._registers.close()
+
+
+class _RecordedLink:
+    def __init__(self, link: UsbLink, recording: Recording) -> None:
+        self._link = link
+        self._recording = recording
+
+    def write(self, message: bytes) -> None:
+        _note(self._recording, "write", message, lambda: self._link.write(message))
+
+    def read(self, timeout_ms: int) -> bytes | None:
+        return _note(self._recording, "read", b"", lambda: self._link.read(timeout_ms))
+
+    def reset(self) -> None:
+        _note(self._recording, "reset", b"", self._link.reset)
+
+    def close(self) -> None:
+        self._link.close()
+
+
+class _Player:
+    """Stands in for the SPI port or the USB link."""
+
+    def __init__(self, traffic: Iterator[tuple[Operation, str, str | None]]) -> None:
+        self._traffic = enumerate(traffic, 1)
+
+    def xfer2(self, values: list[int], /) -> bytes:
+        return (self._play("transfer", bytes(values)) or b"").rjust(len(values), b"\x00")
+
+    def write(self, message: bytes) -> None:
+        self._play("write", message)
+
+    def read(self, timeout_ms: int) -> bytes | None:
+        return self._play("read", b"")
+
+    def reset(self) -> None:
+        self._play("reset", b"")
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def _play(self, operation: Operation, sent: bytes) -> bytes | None:
+        number, (recorded_operation, recorded_sent, received) = next(
+            self._traffic, (0, (operation, sent.hex(), _FAILED))
+        )
+        if (recorded_operation, recorded_sent) != (operation, sent.hex()):
+            raise ReplayDiverged(
+                f"item {number}: {operation} {sent.hex()}, but recorded {recorded_operation} {recorded_sent}"
+            )
+        if received == _FAILED:
+            raise DeviceError(Text("The recording ends here, or the reader failed at this point."))
+        return None if received is None else bytes.fromhex(received)

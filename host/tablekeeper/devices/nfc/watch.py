@@ -1,0 +1,100 @@
+"""Keeps a reader open, and reports each arrival of a tag once."""
+
+import threading
+from collections.abc import Callable
+
+from tablekeeper.core.clock import Clock
+from tablekeeper.core.errors import DeviceError
+from tablekeeper.core.health import Health
+from tablekeeper.core.words import Text
+from tablekeeper.devices.nfc.checks import failed_health, reader_health
+from tablekeeper.devices.nfc.interface import Reader
+from tablekeeper.devices.nfc.presence import Presence
+
+# Tags seen in the first polls after opening were lying there already. One poll could miss them.
+SETTLING_POLLS = 8
+_FIRST_RETRY_S, _LONGEST_RETRY_S = 0.1, 2.0
+_NAP_S = 0.05
+
+
+class ReaderWatch:
+    """The reader is reported healthy once it has settled: from then on, every new tag is an arrival."""
+
+    def __init__(
+        self,
+        open_reader: Callable[[], Reader],
+        clock: Clock,
+        on_arrival: Callable[[tuple[str, ...]], object],
+        on_health: Callable[[Health], object],
+        report_resting: bool = False,
+    ) -> None:
+        self._open_reader = open_reader
+        self._clock = clock
+        self._on_arrival = on_arrival
+        self._on_health = on_health
+        self._settling_polls = 0 if report_resting else SETTLING_POLLS
+        self._presence = Presence()
+        self._reader: Reader | None = None
+        self._polls = 0
+        self._simulated = False
+        self._retry_at_s = clock.now_s()
+        self._retry_after_s = _FIRST_RETRY_S
+        self.health: Health | None = None
+        self.outages = 0
+
+    def run(self, stop: threading.Event) -> None:
+        try:
+            while not stop.is_set():
+                try:
+                    self.step()
+                except Exception as error:
+                    # A library's own error must not end the thread while the reader still shows as well.
+                    self._lose(
+                        DeviceError(Text("The reader failed ({reason}). Trying again.", reason=repr(error)))
+                    )
+        finally:
+            self.close()
+
+    def step(self) -> None:
+        """One poll, or a short nap while a lost reader waits for its next try."""
+        if self._clock.now_s() < self._retry_at_s:
+            self._clock.sleep(_NAP_S)
+            return
+        try:
+            reader = self._reader or self._open()
+            found = reader.poll()
+        except DeviceError as error:
+            self._lose(error)
+            return
+        self._polls += 1
+        if self._polls >= self._settling_polls:
+            self._report(reader_health(reader))
+        if self._polls <= self._settling_polls:
+            self._presence.note_resting(found, self._clock.now_s())
+            return
+        self._retry_after_s = _FIRST_RETRY_S
+        for uids in self._presence.arrivals(found, self._clock.now_s()):
+            self._on_arrival(uids)
+
+    def close(self) -> None:
+        reader, self._reader = self._reader, None
+        if reader is not None:
+            reader.close()
+
+    def _open(self) -> Reader:
+        self._reader = self._open_reader()
+        self._simulated = self._reader.info.simulated
+        self._polls = 0
+        return self._reader
+
+    def _lose(self, error: DeviceError) -> None:
+        self.close()
+        self.outages += self.health is None or self.health.ok
+        self._retry_at_s = self._clock.now_s() + self._retry_after_s
+        self._retry_after_s = min(2 * self._retry_after_s, _LONGEST_RETRY_S)
+        self._report(failed_health("reader", error, self._simulated))
+
+    def _report(self, health: Health) -> None:
+        if health != self.health:
+            self.health = health
+            self._on_health(health)

@@ -1,0 +1,215 @@
+"""Opens the SQLite file without ever harming it, and words its failures."""
+
+import logging
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from tablekeeper.core import files, home
+from tablekeeper.core.errors import InputError, TablekeeperError
+from tablekeeper.core.words import Text
+from tablekeeper.records.schema import APPLICATION_ID, MIGRATIONS
+
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+# The check reads the whole file, and years of pictures would hold up every start from an SD card.
+CHECK_AT_ONCE_BYTES = 20 * files.MEGABYTE
+# In place of a path, for what need not outlive the program.
+IN_MEMORY = Path(":memory:")
+
+_log = logging.getLogger(__name__)
+
+
+class StorageError(TablekeeperError):
+    """Nothing was saved, and nothing that was saved before is lost."""
+
+
+class NewerFormat(InputError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            Text("{path} was saved by a newer tablekeeper, and is untouched. Upgrade to open it.", path=path)
+        )
+
+
+def database_path() -> Path:
+    return home.data_folder() / "tablekeeper.db"
+
+
+class Database:
+    """One connection, which threads take in turns.
+
+    Nothing is written until the whole file has been checked. A large file can be read meanwhile.
+    """
+
+    def __init__(self, path: Path, *, check_first: bool = False) -> None:
+        self.path = path
+        self._lock = threading.RLock()
+        self._check: _BackgroundCheck | None = None
+        with worded_failures(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            is_large = path.exists() and path.stat().st_size > CHECK_AT_ONCE_BYTES
+            if is_large and not check_first and inspect_file(path, every_page=False) == len(MIGRATIONS):
+                self._connection = _connect(path, "ro")
+                self._check = _BackgroundCheck(path)
+            else:
+                self._open_for_writing(inspect_file(path))
+
+    def _open_for_writing(self, version: int) -> None:
+        self._connection = _connect(self.path, "rwc")
+        self._connection.execute("PRAGMA synchronous = FULL")
+        self._migrate(version)
+        self._connection.execute("PRAGMA journal_mode = WAL")
+        self._connection.execute("PRAGMA foreign_keys = ON")
+
+    def _become_writable(self) -> None:
+        # Outside the lock, so that pages are still served while a write waits.
+        if (check := self._check) and (problem := check.wait()):
+            raise StorageError(problem.text)
+        with self._lock, worded_failures(self.path):
+            if self._check:
+                self._connection.close()
+                self._open_for_writing(len(MIGRATIONS))
+                self._check = None
+
+    def _migrate(self, version: int) -> None:
+        for number, script in list(enumerate(MIGRATIONS, 1))[version:]:
+            marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {number};"
+            self._connection.executescript(f"BEGIN IMMEDIATE; {script} {marks} COMMIT;")
+
+    def query(self, sql: str, *parameters: object) -> list[sqlite3.Row]:
+        with self._lock, worded_failures(self.path):
+            return self._connection.execute(sql, parameters).fetchall()
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """All of it is on disk when the block ends, or none of it."""
+        self._become_writable()
+        with self._lock, worded_failures(self.path):
+            self._connection.execute("BEGIN IMMEDIATE")
+            try:
+                yield self._connection
+                self._connection.execute("COMMIT")
+            finally:
+                self._connection.rollback()
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+
+class _BackgroundCheck:
+    """It only reads, on a connection of its own, so the program may end without waiting for it."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._connection = _connect(path, "ro")
+        # Until the check has passed, so that no unforeseen failure counts as a pass.
+        self._problem: TablekeeperError | None = damaged(path, "it could not be checked")
+        self._thread = threading.Thread(target=self._run, name="database check", daemon=True)
+        self._thread.start()
+
+    def wait(self) -> TablekeeperError | None:
+        self._thread.join()
+        return self._problem
+
+    def _run(self) -> None:
+        try:
+            with worded_failures(self._path), closing(self._connection):
+                _check_every_page(self._connection, self._path)
+            self._problem = None
+        except TablekeeperError as problem:
+            self._problem = problem
+            _log.error("%s", problem)
+
+
+def _connect(path: Path, mode: str) -> sqlite3.Connection:
+    address = ":memory:" if path == IN_MEMORY else f"{path.resolve().as_uri()}?mode={mode}"
+    connection = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
+    connection.row_factory = sqlite3.Row
+    return connection
+
+
+def inspect_file(path: Path, *, every_page: bool = True) -> int:
+    """The file's format version, found without writing to it. Refuses a damaged or newer file."""
+    if path == IN_MEMORY or not path.exists() or not path.stat().st_size:
+        log = path.with_name(f"{path.name}-wal")
+        # SQLite would take this for a new database, and delete the log that holds the last events.
+        if log.exists() and log.stat().st_size:
+            raise damaged(path, "the file is empty, but its log is not")
+        return 0
+    # A power cut during the very first start leaves a journal, which only a writer can roll back.
+    mode = "rw" if path.with_name(f"{path.name}-journal").exists() else "ro"
+    with closing(_connect(path, mode)) as connection:
+        owner = connection.execute("PRAGMA application_id").fetchone()[0]
+        version = connection.execute("PRAGMA user_version").fetchone()[0]
+        if version > len(MIGRATIONS):
+            raise NewerFormat(path)
+        if every_page:
+            _check_every_page(connection, path)
+    # By size, since SQLite counts no pages in a file of one byte. The roll-back may have emptied it.
+    if path.stat().st_size and owner != APPLICATION_ID:
+        raise damaged(path, "not a tablekeeper database")
+    return int(version)
+
+
+def _check_every_page(connection: sqlite3.Connection, path: Path) -> None:
+    verdict = connection.execute("PRAGMA quick_check(1)").fetchone()[0]
+    if verdict != "ok":
+        raise damaged(path, " ".join(verdict.split()))
+
+
+def damaged(path: Path, reason: object) -> InputError:
+    return InputError(
+        Text(
+            "{path} is damaged ({reason}), and is untouched. "
+            "Restore a backup, or move it away to start afresh.",
+            path=path,
+            reason=reason,
+        )
+    )
+
+
+@contextmanager
+def worded_failures(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
+        if isinstance(error, UnicodeDecodeError) or getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
+            raise damaged(path, error) from error
+        raise StorageError(
+            Text(
+                "Nothing was saved: {folder} cannot be written ({reason}). "
+                "Free some disk space, or make that folder writable, then try again.",
+                folder=path.parent,
+                reason=getattr(error, "strerror", None) or error,
+            )
+        ) from error
+
+
+@contextmanager
+def sole_server(folder: Path) -> Iterator[None]:
+    """Holds the folder for this process. SQLite's lock is portable, and dies with its process."""
+    path = folder / "server.lock"
+    with worded_failures(path):
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = sqlite3.connect(path, timeout=0, isolation_level=None)
+    with closing(lock):
+        with worded_failures(path):
+            _take(lock, folder)
+        yield
+
+
+def _take(lock: sqlite3.Connection, folder: Path) -> None:
+    try:
+        lock.execute("PRAGMA journal_mode = OFF")
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+            raise
+        raise TablekeeperError(
+            Text(
+                "Another tablekeeper is already serving {folder}. Use its page, or stop it first.",
+                folder=folder,
+            )
+        ) from error

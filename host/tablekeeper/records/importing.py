@@ -1,0 +1,183 @@
+"""Stores a transcript as a match: whole or not at all, and never twice."""
+
+import json
+import sqlite3
+import uuid
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal
+
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.words import Text
+from tablekeeper.games.values import Refusal
+from tablekeeper.records import figures, parsing
+from tablekeeper.records.history import IMPORT_SOURCE
+from tablekeeper.records.match import Match
+from tablekeeper.records.parsing import Played
+from tablekeeper.records.store import MatchStore
+from tablekeeper.records.transcript import Transcript, replay
+
+# A long match has about 1,500. Each of a match's pages replays them all.
+MOST_EVENTS = 20_000
+# A transcript with no UUID of its own gets one made from its contents, in this namespace.
+_CONTENTS = uuid.UUID("6d0c1f52-7a0e-4b5c-9c57-3f4de1b6a8d4")
+
+Effect = Literal["added", "continued", "known"]
+
+
+class RefusedLines(InputError):
+    """The transcript is well formed, but the rules refuse some of it."""
+
+    exit_code = 1
+
+
+@dataclass(frozen=True)
+class Imported:
+    match_id: str
+    effect: Effect
+    skipped_lines: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class _Arrival:
+    match: Match
+    played: Played
+    header_line: str
+    event_lines: list[str]
+
+    @property
+    def contents_uuid(self) -> str:
+        return str(uuid.uuid5(_CONTENTS, "\n".join([self.header_line, *self.event_lines])))
+
+
+def import_transcript(
+    store: MatchStore, transcript: Transcript, source: object, *, skip_refused: bool = False
+) -> Imported:
+    """The match on the table stays there."""
+    if len(transcript.events) > MOST_EVENTS:
+        raise InputError(
+            Text(
+                "{source} has more than the limit of {most:,} events. Check that it is one match.",
+                source=source,
+                most=MOST_EVENTS,
+            )
+        )
+    match, refused = replay(transcript)
+    if refused and not skip_refused:
+        raise _refused_lines(source, match, refused)
+    accepted = [event for line, event in transcript.events.items() if line not in refused]
+    event_lines = [parsing.json_line(parsing.event_as_json(event)) for event in accepted]
+    arrival = _Arrival(match, transcript.played, parsing.json_line(match.header.as_json()), event_lines)
+    with store.database.transaction() as connection:
+        twin = _twin(connection, arrival)
+        if twin is None:
+            return Imported(_add(connection, arrival), "added", tuple(refused))
+        grew = _continue(connection, twin, arrival, on_table=str(twin["id"]) == store.seated_id())
+        return Imported(str(twin["id"]), "continued" if grew else "known", tuple(refused))
+
+
+def describe_effect(effect: Effect, skipped_count: int) -> Text:
+    said = {
+        "added": Text("The match was imported."),
+        "continued": Text("This match was here already. Its newer entries were added."),
+        "known": Text("This match was here already, so nothing was added."),
+    }[effect]
+    if skipped_count and effect != "known":
+        return Text("{said} Refused lines that were skipped: {count}.", said=said, count=skipped_count)
+    return said
+
+
+def _refused_lines(source: object, match: Match, refused: dict[int, Refusal]) -> RefusedLines:
+    line, refusal = next(iter(refused.items()))
+    return RefusedLines(
+        Text(
+            "{source}, line {line}: {why} Nothing was imported. Lines that the rules refuse: {count}. "
+            "Correct them, or choose to skip refused lines.",
+            source=source,
+            line=line,
+            why=match.explain(refusal),
+            count=len(refused),
+        )
+    )
+
+
+def _twin(connection: sqlite3.Connection, arrival: _Arrival) -> sqlite3.Row | None:
+    """The stored match that this one is: by its UUID, or without one by what happened in it."""
+    for unique in (str(arrival.played.uuid), arrival.contents_uuid):
+        twin: sqlite3.Row | None = connection.execute(
+            "SELECT * FROM matches WHERE uuid = ?", (unique,)
+        ).fetchone()
+        if twin:
+            return twin
+    if arrival.played.uuid:
+        return None
+    alike = connection.execute(
+        "SELECT * FROM matches WHERE result = ?", (json.dumps(arrival.match.result()),)
+    ).fetchall()
+    wanted = [arrival.header_line, *arrival.event_lines]
+    return next((row for row in alike if _stored_lines(connection, row) == wanted), None)
+
+
+def _stored_lines(connection: sqlite3.Connection, row: sqlite3.Row) -> list[str]:
+    """With the header as this release writes it, since an older one may have had fewer options."""
+    header = parsing.parse_header(parsing.parse_json(row["header"]))
+    entries = connection.execute("SELECT event FROM entries WHERE match_id = ? ORDER BY seq", (row["id"],))
+    return [parsing.json_line(header.as_json()), *(entry["event"] for entry in entries)]
+
+
+def _add(connection: sqlite3.Connection, arrival: _Arrival) -> str:
+    played = arrival.played
+    cursor = connection.execute(
+        "INSERT INTO matches (uuid, header, started_at, seated, result) VALUES (?, ?, ?, 0, '')",
+        (str(played.uuid or arrival.contents_uuid), arrival.header_line, _stamp(played.started_at)),
+    )
+    match_id = str(cursor.lastrowid)
+    _write(connection, match_id, arrival, after_seq=0)
+    return match_id
+
+
+def _continue(
+    connection: sqlite3.Connection, twin: sqlite3.Row, arrival: _Arrival, *, on_table: bool
+) -> bool:
+    """Adds what was played elsewhere since this match was exported, if anything was."""
+    stored, arrived = _stored_lines(connection, twin), [arrival.header_line, *arrival.event_lines]
+    if any(ours != theirs for ours, theirs in zip(stored, arrived, strict=False)):
+        raise InputError(
+            Text(
+                "This is match {id}, but the two differ, so nothing was imported. "
+                'To keep both, remove "uuid" from the first line of the file.',
+                id=twin["id"],
+            )
+        )
+    if len(arrived) <= len(stored):
+        return False
+    if on_table:
+        # A running server holds that match in memory, and would not see the new entries.
+        raise InputError(
+            Text(
+                "This continues match {id}, which is on the table, so nothing was imported. "
+                "Start or resume another match, then import it again.",
+                id=twin["id"],
+            )
+        )
+    _write(connection, str(twin["id"]), arrival, after_seq=len(stored) - 1)
+    return True
+
+
+def _write(connection: sqlite3.Connection, match_id: str, arrival: _Arrival, after_seq: int) -> None:
+    now, played = _stamp(None), arrival.played
+    lines = enumerate(arrival.event_lines[after_seq:], after_seq + 1)
+    connection.executemany(
+        "INSERT INTO entries VALUES (?, ?, ?, ?, ?)",
+        [(match_id, seq, line, IMPORT_SOURCE, now) for seq, line in lines],
+    )
+    connection.execute(
+        "UPDATE matches SET bench = bench OR ?, imported_minutes = ?, result = ? WHERE id = ?",
+        (played.bench, played.minutes, json.dumps(arrival.match.result()), match_id),
+    )
+    (bench,) = connection.execute("SELECT bench FROM matches WHERE id = ?", (match_id,)).fetchone()
+    figures.record(connection, match_id, arrival.match, is_real=not bench)
+
+
+def _stamp(moment: datetime | None) -> str:
+    return (moment or datetime.now(UTC)).astimezone(UTC).isoformat(timespec="seconds")

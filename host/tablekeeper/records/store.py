@@ -1,0 +1,192 @@
+"""Matches and their logs, in the database."""
+
+import json
+import sqlite3
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from typing import Any
+
+from tablekeeper.core.errors import InputError
+from tablekeeper.core.words import Text
+from tablekeeper.games.values import Event, Refusal
+from tablekeeper.records import figures, parsing
+from tablekeeper.records.database import Database, damaged
+from tablekeeper.records.match import Match
+from tablekeeper.records.parsing import Header
+
+_LARGEST_ID = 2**63 - 1
+
+
+class UnknownMatch(InputError):
+    def __init__(self, match_id: str) -> None:
+        super().__init__(
+            Text('There is no match {id}. "tablekeeper matches list" shows them.', id=match_id[:40])
+        )
+
+
+@dataclass(frozen=True)
+class Source:
+    """Who or what supplied an event."""
+
+    name: str
+    simulated: bool = False
+
+    def __str__(self) -> str:
+        return f"bench {self.name}" if self.simulated else self.name
+
+
+@dataclass(frozen=True)
+class Entry:
+    seq: int
+    event: Event
+    source: str
+    at: datetime
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What is known of a match without replaying it."""
+
+    id: str
+    uuid: str
+    header: Header
+    started_at: datetime
+    bench: bool
+    result: dict[str, Any]
+    imported_minutes: int = 0
+
+
+@dataclass(frozen=True)
+class StoredMatch:
+    id: str
+    uuid: str
+    match: Match
+    bench: bool = False
+
+
+class MatchStore:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def create(self, header: Header) -> StoredMatch:
+        """Starts a match and puts it on the table."""
+        match, unique = Match.begin(header), str(uuid.uuid4())
+        header_line = parsing.json_line(header.as_json())
+        with self.database.transaction() as connection:
+            cursor = connection.execute(
+                "INSERT INTO matches (uuid, header, started_at, seated, result)"
+                " VALUES (?, ?, ?, (SELECT coalesce(max(seated), 0) + 1 FROM matches), ?)",
+                (unique, header_line, _now(), json.dumps(match.result())),
+            )
+        return StoredMatch(str(cursor.lastrowid), unique, match)
+
+    def append(
+        self,
+        stored: StoredMatch,
+        events: Sequence[Event],
+        source: Source | Sequence[Source],
+        picture: bytes | None = None,
+    ) -> StoredMatch:
+        """Applies the events and commits them, all or none.
+
+        `source` is that of all, or of each. A picture is kept with the last.
+        """
+        sources = [source] * len(events) if isinstance(source, Source) else source
+        match, rows = stored.match, []
+        for event, origin in zip(events, sources, strict=True):
+            match = match.after(event)
+            rows.append(
+                (stored.id, match.seq, parsing.json_line(parsing.event_as_json(event)), str(origin), _now())
+            )
+        changed = replace(
+            stored, match=match, bench=stored.bench or any(origin.simulated for origin in sources)
+        )
+        with self.database.transaction() as connection:
+            connection.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", rows)
+            if picture is not None:
+                connection.execute("INSERT INTO pictures VALUES (?, ?, ?)", (stored.id, match.seq, picture))
+            if (changed.bench, match.outcome) != (stored.bench, stored.match.outcome):
+                connection.execute(
+                    "UPDATE matches SET bench = ?, result = ? WHERE id = ?",
+                    (changed.bench, json.dumps(match.result()), stored.id),
+                )
+            if match.outcome.finished or stored.match.outcome.finished:
+                figures.record(connection, stored.id, match, is_real=not changed.bench)
+        return changed
+
+    def seat(self, match_id: str) -> None:
+        """Puts an earlier match back on the table."""
+        with self.database.transaction() as connection:
+            connection.execute(
+                "UPDATE matches SET seated = (SELECT max(seated) + 1 FROM matches) WHERE id = ?", (match_id,)
+            )
+
+    def seated_id(self) -> str | None:
+        rows = self.database.query("SELECT id FROM matches WHERE seated > 0 ORDER BY seated DESC LIMIT 1")
+        return str(rows[0]["id"]) if rows else None
+
+    def summary(self, match_id: str) -> Summary:
+        rows = (
+            self.database.query("SELECT * FROM matches WHERE id = ?", match_id) if match_id.isascii() else []
+        )
+        if not rows or str(rows[0]["id"]) != match_id:
+            raise UnknownMatch(match_id)
+        return self._summary(rows[0])
+
+    def summaries(self, limit: int = -1, *, up_to: int | None = None) -> list[Summary]:
+        """The newest first. Paging by `up_to`, an ID, costs the same however long the history is."""
+        rows = self.database.query(
+            "SELECT * FROM matches WHERE id <= ? ORDER BY id DESC LIMIT ?",
+            _LARGEST_ID if up_to is None else up_to,
+            limit,
+        )
+        return [self._summary(row) for row in rows]
+
+    def entries(self, summary: Summary) -> list[Entry]:
+        rows = self.database.query("SELECT * FROM entries WHERE match_id = ? ORDER BY seq", summary.id)
+        try:
+            return [_entry(summary.header, row) for row in rows]
+        except (InputError, ValueError) as error:
+            raise damaged(self.database.path, f"match {summary.id}: {error}") from error
+
+    def load(self, match_id: str) -> StoredMatch:
+        summary = self.summary(match_id)
+        match = Match.begin(summary.header)
+        for entry in self.entries(summary):
+            try:
+                match = match.after(entry.event)
+            except Refusal as refusal:
+                raise damaged(
+                    self.database.path, f"match {match_id}, entry {entry.seq}: {refusal}"
+                ) from refusal
+        return StoredMatch(summary.id, summary.uuid, match, summary.bench)
+
+    def picture_seqs(self, match_id: str) -> list[int]:
+        rows = self.database.query("SELECT seq FROM pictures WHERE match_id = ? ORDER BY seq", match_id)
+        return [row["seq"] for row in rows]
+
+    def picture(self, match_id: str, seq: int) -> bytes | None:
+        rows = self.database.query("SELECT jpeg FROM pictures WHERE match_id = ? AND seq = ?", match_id, seq)
+        return bytes(rows[0]["jpeg"]) if rows else None
+
+    def _summary(self, row: sqlite3.Row) -> Summary:
+        try:
+            header = parsing.parse_header(parsing.parse_json(row["header"]))
+            started_at, result = datetime.fromisoformat(row["started_at"]), json.loads(row["result"])
+        except (InputError, ValueError) as error:
+            raise damaged(self.database.path, f"match {row['id']}: {error}") from error
+        bench = bool(row["bench"])
+        return Summary(
+            str(row["id"]), row["uuid"], header, started_at, bench, result, row["imported_minutes"]
+        )
+
+
+def _entry(header: Header, row: sqlite3.Row) -> Entry:
+    event = parsing.parse_event(header.game, parsing.parse_json(row["event"]))
+    return Entry(row["seq"], event, row["source"], datetime.fromisoformat(row["at"]))
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

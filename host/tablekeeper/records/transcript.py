@@ -1,0 +1,64 @@
+"""Transcripts: JSON Lines, a header and then one event a line."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tablekeeper.core import files
+from tablekeeper.core.errors import InputError, at_line
+from tablekeeper.core.words import Text
+from tablekeeper.games.values import Event, Refusal
+from tablekeeper.records import parsing
+from tablekeeper.records.match import Match
+from tablekeeper.records.parsing import Header, Played
+
+LIMIT_BYTES = 5 * files.MEGABYTE
+
+
+@dataclass(frozen=True)
+class Transcript:
+    header: Header
+    # By line number.
+    events: dict[int, Event]
+    played: Played = field(default_factory=Played)
+
+
+def read_transcript(path: Path) -> Transcript:
+    return parse_transcript(files.read_text(path, LIMIT_BYTES), source=path)
+
+
+def parse_transcript(text: str, source: object) -> Transcript:
+    header, played = None, Played()
+    events = {}
+    # Not splitlines(), which would also break at a separator character inside a name.
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            fields = parsing.parse_json(line.strip())
+            if header is None:
+                header, played = parsing.parse_header(fields), parsing.parse_played(fields)
+            else:
+                events[number] = parsing.parse_event(header.game, fields)
+        except InputError as error:
+            raise at_line(source, number, error.text) from error
+    if header is None:
+        raise at_line(source, 1, Text('The header is missing. Begin with "format", "game" and "players".'))
+    return Transcript(header, events, played)
+
+
+def replay(transcript: Transcript) -> tuple[Match, dict[int, Refusal]]:
+    """The match, and the refusals by line number."""
+    match, refused = Match.begin(transcript.header), {}
+    for number, event in transcript.events.items():
+        try:
+            match = match.after(event)
+        except Refusal as refusal:
+            refused[number] = refusal.with_traceback(None)
+    return match, refused
+
+
+def format_transcript(header: Header, events: Iterable[Event], played: Played | None = None) -> str:
+    further = {"played": played.model_dump(mode="json")} if played else {}
+    lines = [header.as_json() | further, *map(parsing.event_as_json, events)]
+    return "".join(f"{parsing.json_line(line)}\n" for line in lines)
