@@ -55,6 +55,15 @@ def client_of(services, address="127.0.0.1"):
     return TestClient(create_app(services), base_url="http://localhost", client=(address, 50000))
 
 
+def routes_of(router):
+    for route in router.routes:
+        nested = getattr(route, "original_router", None)
+        if nested:
+            yield from routes_of(nested)
+        for method in getattr(route, "methods", ()):
+            yield method, route.path
+
+
 @contextmanager
 def application(**options):
     with open_services(**options) as services, client_of(services) as client:

@@ -13,7 +13,7 @@ from tablekeeper.web import connections
 from tablekeeper.web.access import GUESS_WINDOW_S, GUESSES_ALLOWED, Access
 from tablekeeper.web.failures import Failure
 from tablekeeper.web.routes.table import stream
-from tests.support.server import application, client_of
+from tests.support.server import application, client_of, routes_of
 from tests.support.xactika import SCAN, START, UNDO, bids, deal, header
 
 ELSEWHERE = "192.0.2.7"
@@ -59,15 +59,6 @@ def test_someone_who_only_reaches_the_port_sees_the_scores_and_no_more(server):
     assert 'class="qr"' not in shown
     assert client.get("/api/matches/1").json() == server.result("1")
     assert cards_on(client) == set()
-
-
-def routes_of(router):
-    for route in router.routes:
-        nested = getattr(route, "original_router", None)
-        if nested:
-            yield from routes_of(nested)
-        for method in getattr(route, "methods", ()):
-            yield method, route.path
 
 
 PUBLIC = re.compile(
