@@ -10,7 +10,7 @@ import tablekeeper
 from tablekeeper.core.words import Text, Translator, catalogue, catalogue_files
 
 PACKAGE = Path(tablekeeper.__file__).parent
-KEYWORDS = {"Text": (1,), "Phrase": (1,), "_": (1,)}
+KEYWORDS = {"Text": (1,), "counted": (1,), "_": (1,)}
 FOLDERS = sorted(path.name for path in PACKAGE.iterdir() if (path / "__init__.py").exists())
 
 
@@ -33,7 +33,7 @@ def placeholders(template):
 @pytest.mark.parametrize("folder", [".", *FOLDERS])
 def test_every_sentence_has_its_japanese(folder):
     paths = PACKAGE.glob("*") if folder == "." else (PACKAGE / folder).rglob("*")
-    assert sorted(text for text in templates_in(paths) if not catalogue("ja").get(text)) == []
+    assert sorted(text for text in templates_in(paths) if not all(catalogue("ja").get(text, [""]))) == []
 
 
 def test_no_translation_is_left_over():
@@ -41,7 +41,7 @@ def test_no_translation_is_left_over():
 
 
 def test_translations_keep_their_facts():
-    assert [en for en, ja in catalogue("ja").items() if placeholders(en) != placeholders(ja)] == []
+    assert [en for en, ja in catalogue("ja").items() if placeholders(en) != placeholders(ja[0])] == []
 
 
 def test_catalogues_agree_where_they_share_a_sentence():
@@ -57,3 +57,9 @@ def test_plain_words_change_the_sentence_and_leave_names_alone():
     plain = Translator("en", {"round": "game"})
     text = Text("{name} sits around for round {round}", name="round {x}", round=2)
     assert plain.say(text) == "round {x} sits around for game 2"
+
+
+def test_a_counted_sentence_takes_each_languages_own_form():
+    floors = [Text.counted("{count} floor", "{count} floors", count) for count in (0, 1, 2)]
+    assert [str(text) for text in floors] == ["0 floors", "1 floor", "2 floors"]
+    assert [Translator("ja").say(text) for text in floors] == ["0階建て", "1階建て", "2階建て"]

@@ -10,10 +10,10 @@ import time
 from dataclasses import dataclass, field
 from random import Random
 
-from tablekeeper.games.xactika import bot, scoring, thumb
+from tablekeeper.games.xactika import bot, heuristics, scoring
 from tablekeeper.games.xactika.deck import SHAPES
 from tablekeeper.games.xactika.events import Call, Play, StartRound
-from tablekeeper.games.xactika.practice import PART, view_of_next
+from tablekeeper.games.xactika.practice import PRACTICE, view_of_next
 
 SEATS = 4
 LIMIT_MS = 200
@@ -27,7 +27,7 @@ def careless(view):
     """Greedy, but one card or call in three is random, so that the bot's picture of it is wrong."""
     chance = Random(f"careless/{view.hand}/{view.phase}")
     if view.phase == "bid" or chance.random() > 1 / 3:
-        return thumb.choose(view)
+        return heuristics.choose(view)
     if view.phase == "call":
         return Call(shape=chance.choice(SHAPES))
     return Play(card=chance.choice([card for card, legal in view.hand if legal]))
@@ -41,8 +41,8 @@ class Record:
 
 
 def play_match(player, opponent, seat, variant, seed, record):
-    position = PART.start({"variant": variant, "seats": str(SEATS), "rounds": "8"}, seed)
-    while (state := PART.state(position)).phase != "finished":
+    position = PRACTICE.start({"variant": variant, "seats": str(SEATS), "rounds": "8"}, seed)
+    while (state := PRACTICE.state(position)).phase != "finished":
         if not state.in_round:
             move = StartRound()
         elif state.round.turn == seat:
@@ -51,7 +51,7 @@ def play_match(player, opponent, seat, variant, seed, record):
             record.moves_ms.append((time.process_time() - began_s) * 1000)
         else:
             move = opponent(view_of_next(state))
-        position = PART.play(position, move)
+        position = PRACTICE.play(position, move)
     winners = scoring.winners(state)
     record.outright += winners == (seat,)
     record.shared += seat in winners and len(winners) > 1
@@ -65,7 +65,7 @@ def wilson_interval(hits, tries, z=1.96):
 
 def measure(name, player, variant, arguments):
     record, matches = Record(), arguments.matches
-    opponent = {"greedy": thumb.choose, "careless": careless}[arguments.opponents]
+    opponent = {"greedy": heuristics.choose, "careless": careless}[arguments.opponents]
     for number in range(matches):
         play_match(player, opponent, number % SEATS, variant, f"{arguments.seeds}/{variant}/{number}", record)
     low, high = wilson_interval(record.outright, matches)
@@ -90,7 +90,7 @@ def main():
     met = []
     for variant in ("high", "low", "bid"):
         met.append(measure("sampling", sampling, variant, arguments))
-        measure("greedy", thumb.choose, variant, arguments)
+        measure("greedy", heuristics.choose, variant, arguments)
     print("Targets met." if all(met) else "A target is missed.")
     return 0 if all(met) else 1
 

@@ -31,7 +31,7 @@ def fill(count, with_pictures):
             name = games[number % len(games)]
             events = whole_match(header_of(name, MEMBERS[:4]), seed=str(number % 10))
             stored = store_match(store, header_of(name, draw.sample(MEMBERS, 4)), events)
-            if with_pictures and stored.match.game.part("camera"):
+            if with_pictures and stored.match.game.camera:
                 rows = [
                     (stored.id, seq + 1, draw.randbytes(PICTURE_BYTES)) for seq in range(PICTURES_A_MATCH)
                 ]

@@ -10,12 +10,12 @@ from tablekeeper.bench.clock import BenchClock
 from tablekeeper.delivery.camera_call import call_of
 from tablekeeper.delivery.carry import Carry
 from tablekeeper.delivery.carry_notes import Notes
-from tablekeeper.games.camera import Wish
+from tablekeeper.games.camera import DeliveryRequest
 from tablekeeper.vision import Verdict
 from tests.support.camera import seen
 
-PIANO = Wish("in_carry", "2/b", ("piano",), ("sofa",), strict_carpet=False)
-DINING = Wish("in_carry", "1/a", ("table", "chair"), (), strict_carpet=False)
+PIANO = DeliveryRequest("in_carry", "2/b", ("piano",), ("sofa",), strict_carpet=False)
+DINING = DeliveryRequest("in_carry", "1/a", ("table", "chair"), (), strict_carpet=False)
 EMPTY, LANDED, PLACED = (seen(piano=state, sofa="placed") for state in ("absent", "on_carpet", "placed"))
 
 

@@ -26,7 +26,7 @@ def board(tmp_path):
 
 def test_markers_show_and_no_host_follows_when_the_link_closes(board):
     with linked(board, timing=Timing()) as link:
-        show(link, Marker("space:3", RED), Marker("shape:0", GREEN), Marker("count:2", BLUE))
+        show(link, Marker("space:3", RED), Marker("button:0", GREEN), Marker("count:2", BLUE))
         assert lit(board.colours()) == {30: RED, 3: GREEN, 0: BLUE, 1: BLUE}
     wait_until(lambda: shows_no_host(board.colours()))
 

@@ -233,3 +233,9 @@ def test_nothing_outside_a_games_folder_imports_it():
     for game in games.all_games().values():
         outside = [path for path in package.rglob("*.py") if game.folder not in path.parents]
         assert [path for path in outside if f"games.{game.folder.name}" in path.read_text()] == []
+
+
+def test_a_game_has_only_the_parts_that_it_declares():
+    third, packen_wirs = games.all_games()[THIRD], games.all_games()["packen-wirs"]
+    assert (third.lesson, third.camera) == (None, None)
+    assert packen_wirs.lesson.steps and packen_wirs.camera.pieces(packen_wirs.options_model())

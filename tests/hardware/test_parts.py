@@ -194,7 +194,7 @@ def test_each_shapes_button_is_beside_its_led():
         x, y = buttons[shape]
         clockwise_from_first_seat = degrees(atan2(-x, -y)) % 360
         led = round(clockwise_from_first_seat / 360 * lights.layout.ring_count)
-        assert lights.leds(f"shape:{index}") == [led]
+        assert lights.leds(f"button:{index}") == [led]
 
 
 @any_sizes

@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from tablekeeper.games.packen_wirs import GAME, cards, events, solo
-from tablekeeper.games.packen_wirs.lesson import PART as LESSON
-from tablekeeper.games.packen_wirs.practice import PART
+from tablekeeper.games.packen_wirs.lesson import LESSON
+from tablekeeper.games.packen_wirs.practice import PRACTICE
 from tablekeeper.games.values import Refusal
 
 NAMES = ["Aki", "Ben", "Chie"]
@@ -13,9 +13,9 @@ NAMES = ["Aki", "Ben", "Chie"]
 
 def bots_match(seats, seed):
     positions = [solo.start(seats, seed)]
-    while PART.turn(positions[-1]) is not None:
+    while PRACTICE.turn(positions[-1]) is not None:
         assert len(positions) < 500
-        positions.append(PART.play(positions[-1], PART.advise(positions[-1]).move))
+        positions.append(PRACTICE.play(positions[-1], PRACTICE.advise(positions[-1]).move))
     return positions
 
 
@@ -41,25 +41,25 @@ def with_other_secrets(position, seat):
 
 def test_no_hint_or_page_depends_on_an_unseen_chip_or_hand():
     for position in bots_match(3, "secrets")[:-1]:
-        seat = PART.turn(position)
+        seat = PRACTICE.turn(position)
         other = with_other_secrets(position, seat)
-        assert PART.advise(other) == PART.advise(position)
-        assert PART.view(other, seat, NAMES) == PART.view(position, seat, NAMES)
+        assert PRACTICE.advise(other) == PRACTICE.advise(position)
+        assert PRACTICE.view(other, seat, NAMES) == PRACTICE.view(position, seat, NAMES)
 
 
 def test_a_chip_is_known_only_to_whoever_rang_and_only_for_that_load():
-    rung = PART.play(LESSON.steps[1].position, events.Ring())
+    rung = PRACTICE.play(LESSON.steps[1].position, events.Ring())
     assert [rung.chips_known_to(seat) for seat in range(3)] == [{"red": 2}, {}, {}]
     arrived = LESSON.steps[5].position
     assert arrived.chips_known_to(0) == {"green": 4}
-    reloaded = PART.play(arrived, events.Helper(seat=1))
+    reloaded = PRACTICE.play(arrived, events.Helper(seat=1))
     assert reloaded.state.mover("green").scanned
     assert reloaded.chips_known_to(0) == {}
 
 
 def test_carries_come_off_as_often_as_the_page_says():
     arrived = LESSON.steps[5].position
-    carries = [PART.play(replace(arrived, seed=str(n)), events.Helper(seat=1)) for n in range(500)]
+    carries = [PRACTICE.play(replace(arrived, seed=str(n)), events.Helper(seat=1)) for n in range(500)]
     assert solo.carry_percent(arrived.state.delivery.load) == 80
     assert 370 < sum(after.state.done[0].ok for after in carries) < 430
 
@@ -69,11 +69,11 @@ def test_carries_come_off_as_often_as_the_page_says():
 )
 def test_the_hand_is_checked(move, code):
     with pytest.raises(Refusal, match=code):
-        PART.play(LESSON.steps[0].position, move)
+        PRACTICE.play(LESSON.steps[0].position, move)
 
 
 def test_a_useless_hand_passes_and_is_replaced():
     stuck = solo.start(2, "stuck")
     stuck = replace(stuck, hands=(("lift", "break"), stuck.hands[1]), deck=("number-1",) * 5)
-    assert PART.advise(stuck).move == events.Pass()
-    assert PART.play(stuck, events.Pass()).hands[0] == ("number-1",) * 5
+    assert PRACTICE.advise(stuck).move == events.Pass()
+    assert PRACTICE.play(stuck, events.Pass()).hands[0] == ("number-1",) * 5

@@ -45,7 +45,7 @@ def words(page):
 
 
 def start(client, name, seed="test", **settings):
-    practice = learning.begin(all_games()[name].part("practice"), settings, seed)
+    practice = learning.begin(all_games()[name].practice, settings, seed)
     return client.get(f"/learn/{name}/practice?at={practice.packed()}")
 
 
@@ -55,7 +55,7 @@ def verdict(page):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_each_step_can_be_passed_and_failed_with_the_buttons_shown(phone, name):
-    for number, step in enumerate(all_games()[name].part("lesson").steps, 1):
+    for number, step in enumerate(all_games()[name].lesson.steps, 1):
         path = f"/learn/{name}/lesson"
         moves = offered(phone.get(path, params={"step": number}))
         pages = [phone.get(path, params={"step": number, "move": move}) for move in moves]

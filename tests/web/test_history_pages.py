@@ -5,8 +5,9 @@ import zipfile
 
 import pytest
 
+from tablekeeper.core.words import Text
 from tablekeeper.games import all_games
-from tablekeeper.games.values import Phrase, SheetRow, Undo
+from tablekeeper.games.values import SheetRow, Undo
 from tablekeeper.records import transcript
 from tablekeeper.records.store import Source
 from tablekeeper.web.rendering import render
@@ -182,7 +183,7 @@ def test_downloads_are_whole_and_leave_nothing_behind(app, store, home):
 
 @pytest.mark.parametrize("rows", [[(0, 0)], [(3, -2), (-9, 4), (1, 1)], [(10**6, 1)] * 40])
 def test_a_chart_plots_running_totals_inside_its_frame(rows):
-    chart = score_chart([SheetRow(Phrase("row"), points) for points in rows])
+    chart = score_chart([SheetRow(Text("row"), points) for points in rows])
     for seat, line in enumerate(chart.lines):
         assert [point.total for point in line] == [
             sum(row[seat] for row in rows[:n]) for n in range(len(rows) + 1)

@@ -42,7 +42,7 @@ def test_the_ring_guide_finds_the_first_seat_the_direction_and_the_buttons(serve
     begin(server, guide="ring")
     point_at(server, 10, 4, 1, 2, 3, 5)
     settings = read_section("lights", LightSettings)
-    assert [settings.leds(place) for place in ("count:3", "seat:1/4", "shape:3")] == [
+    assert [settings.leds(place) for place in ("count:3", "seat:1/4", "button:3")] == [
         [10, 9, 8],
         [5, 4, 3],
         [5],

@@ -4,7 +4,7 @@ import os
 import sys
 import unicodedata
 
-from tablekeeper.core.words import Sentence, Translator
+from tablekeeper.core.words import Text, Translator
 
 
 def terminal_translator() -> Translator:
@@ -12,11 +12,11 @@ def terminal_translator() -> Translator:
     return Translator("ja" if chosen.startswith("ja") else "en")
 
 
-def say(text: Sentence) -> str:
+def say(text: Text) -> str:
     return terminal_translator().say(text)
 
 
-def tell(text: Sentence) -> None:
+def tell(text: Text) -> None:
     """Progress and messages. Results go to standard output instead."""
     print(printable(say(text)), file=sys.stderr, flush=True)
 

@@ -1,24 +1,17 @@
-"""Sentences that are translated when shown, since each viewer has their own language."""
+"""Sentences that are translated when shown, since each viewer has their own language.
+
+English is the source. `locale/ja/*.po` and each game's own `locale/` folder hold the Japanese.
+"""
 
 import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Protocol, runtime_checkable
-
-from babel.messages.pofile import read_po
+from typing import Any, Self
 
 LANGUAGES = ("en", "ja")
 _PACKAGE_FOLDER = Path(__file__).parent.parent
 _PLACEHOLDER = re.compile(r"(\{[^{}]*\})")
-
-
-@runtime_checkable
-class Sentence(Protocol):
-    """A `Text`, or a game's `Phrase`."""
-
-    template: str
-    facts: dict[str, object]
 
 
 class Text:
@@ -27,12 +20,20 @@ class Text:
     def __init__(self, template: str, /, **facts: object) -> None:
         self.template = template
         self.facts = facts
+        self.plural: str | None = None
+
+    @classmethod
+    def counted(cls, singular: str, plural: str, /, count: int, **facts: object) -> Self:
+        """A sentence whose form depends on the fact `count`, by each language's own rule."""
+        text = cls(singular, count=count, **facts)
+        text.plural = plural
+        return text
 
     def __str__(self) -> str:
         return Translator("en").say(self)
 
     def __repr__(self) -> str:
-        return f"Text({str(self)!r})"
+        return f"Text({self.template!r}, {self.facts!r})"
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Text) and (self.template, self.facts) == (other.template, other.facts)
@@ -49,28 +50,43 @@ class Translator:
         self._glossary = glossary or {}
 
     def __call__(self, template: str, /, **facts: object) -> str:
-        worded = self._plain(catalogue(self.language).get(template, template))
-        sentence = worded.format_map({name: self._fact(fact) for name, fact in facts.items()})
+        return self._filled(catalogue(self.language).get(template, (template,))[0], facts)
+
+    def say(self, text: Text) -> str:
+        if text.plural is None:
+            return self(text.template, **text.facts)
+        forms = catalogue(self.language).get(text.template, (text.template, text.plural))
+        return self._filled(forms[_plural_form(self.language, text.facts["count"])], text.facts)
+
+    def _filled(self, template: str, facts: Mapping[str, object]) -> str:
+        sentence = self._plain(template).format_map({name: self._fact(fact) for name, fact in facts.items()})
         # A fact may hold half a character, from JSON or a file's name, which no output could encode.
         return sentence.encode(errors="replace").decode()
 
-    def say(self, text: Sentence) -> str:
-        return self(text.template, **text.facts)
-
     def _fact(self, fact: object) -> object:
-        if isinstance(fact, Sentence):
+        if isinstance(fact, Text):
             return self.say(fact)
         if isinstance(fact, list | tuple):
             return ("、" if self.language == "ja" else ", ").join(str(self._fact(item)) for item in fact)
         return fact
 
     def _plain(self, template: str) -> str:
+        if not self._glossary:
+            return template
         # Before the facts go in, so that a player called Rounder keeps their name.
         parts = _PLACEHOLDER.split(template)
         for term, plain in self._glossary.items():
             pattern = re.compile(f"(?<![A-Za-z]){re.escape(term)}")
             parts[::2] = [pattern.sub(plain, part) for part in parts[::2]]
         return "".join(parts)
+
+
+def _plural_form(language: str, count: Any) -> int:
+    from gettext import c2py
+
+    from babel.messages.plurals import get_plural
+
+    return int(c2py(get_plural(language).plural_expr)(count))
 
 
 def catalogue_files(language: str) -> list[Path]:
@@ -80,9 +96,19 @@ def catalogue_files(language: str) -> list[Path]:
 
 
 @cache
-def catalogue(language: str) -> dict[str, str]:
-    translations: dict[str, str] = {}
+def catalogue(language: str) -> dict[str, tuple[str, ...]]:
+    """By English template, its forms in this language: one, unless the sentence is counted."""
+    translations = {}
     for path in catalogue_files(language):
+        # Here, since English has no catalogue and need not wait for Babel to load.
+        from babel.messages.pofile import read_po
+
         with path.open("rb") as file:
-            translations |= {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id}
+            for entry in read_po(file, locale=language):
+                translations[_forms(entry.id)[0]] = _forms(entry.string or "")
+    translations.pop("", None)
     return translations
+
+
+def _forms(message: str | list[str] | tuple[str, ...]) -> tuple[str, ...]:
+    return (message,) if isinstance(message, str) else tuple(message)

@@ -4,7 +4,7 @@ import math
 from typing import TYPE_CHECKING, Literal
 
 from tablekeeper.delivery.carry_notes import Doubt, Notes
-from tablekeeper.games.camera import Wish
+from tablekeeper.games.camera import DeliveryRequest
 
 if TYPE_CHECKING:
     from tablekeeper.vision import Outline, Verdict
@@ -16,7 +16,7 @@ _UPRIGHT = ("on_carpet", "misplaced", "open", "placed")
 
 
 class Carry:
-    def __init__(self, wish: Wish, notes: Notes, countdown_s: int) -> None:
+    def __init__(self, wish: DeliveryRequest, notes: Notes, countdown_s: int) -> None:
         self.wish, self.notes, self._countdown_s = wish, notes, countdown_s
         # Of the scene that is before the camera now, and of the last one that was clear.
         self.verdict: Verdict | None = None

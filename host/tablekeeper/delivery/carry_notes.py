@@ -73,7 +73,11 @@ def was_undone(header: Header, log: Sequence[Event], part: CameraPart, delivery:
         return False
     match = Match.begin(header)
     for event in log:
-        if part.verdict_in(event) is not None and (wish := part.wish(match.state)) and wish.key == delivery:
+        if (
+            part.verdict_in(event) is not None
+            and (wish := part.request(match.state))
+            and wish.key == delivery
+        ):
             return True
         match = match.after(event)
     return False

@@ -8,7 +8,7 @@ from tablekeeper.core.words import Text
 from tablekeeper.delivery.camera_call import Call, call_of, failure
 from tablekeeper.delivery.carry import Carry
 from tablekeeper.delivery.carry_notes import Doubt, NoteFile, was_undone
-from tablekeeper.games.camera import CameraPart, Wish
+from tablekeeper.games.camera import CameraPart, DeliveryRequest
 from tablekeeper.games.values import Cue, Event, Refusal
 from tablekeeper.records.database import StorageError
 from tablekeeper.records.store import Source, StoredMatch
@@ -35,10 +35,10 @@ class Outlook:
     size_px: tuple[int, int] = (1, 1)
 
 
-def wish_of(stored: StoredMatch | None) -> tuple[CameraPart, Wish | None] | None:
+def wish_of(stored: StoredMatch | None) -> tuple[CameraPart, DeliveryRequest | None] | None:
     """`None` unless the match is unfinished, and its game uses a camera."""
-    part = stored.match.game.part("camera") if stored and not stored.match.outcome.finished else None
-    return (part, part.wish(stored.match.state)) if stored and part else None
+    part = stored.match.game.camera if stored and not stored.match.outcome.finished else None
+    return (part, part.request(stored.match.state)) if stored and part else None
 
 
 class TableReferee:

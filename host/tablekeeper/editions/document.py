@@ -12,7 +12,7 @@ import tomlkit
 
 from tablekeeper.core import files
 from tablekeeper.core.errors import InputError, at_line
-from tablekeeper.core.words import Sentence, Text, Translator
+from tablekeeper.core.words import Text, Translator
 from tablekeeper.games import all_games
 from tablekeeper.games.editions import EditionsPart, Section
 from tablekeeper.games.protocol import AnyGame
@@ -41,11 +41,11 @@ class Edition:
         return str(self.record.name)
 
     @property
-    def title(self) -> Sentence:
+    def title(self) -> Text:
         return self.part.title(self.record)
 
     @property
-    def summary(self) -> Sentence:
+    def summary(self) -> Text:
         return self.part.summary(self.record)
 
     def as_json(self) -> dict[str, Any]:
@@ -53,11 +53,11 @@ class Edition:
 
 
 def games_with_editions() -> list[AnyGame]:
-    return [game for game in all_games().values() if game.part("editions")]
+    return [game for game in all_games().values() if game.editions]
 
 
 def part_of(game: AnyGame) -> EditionsPart:
-    part: EditionsPart | None = game.part("editions")
+    part = game.editions
     if part is None:
         known = [other.name for other in games_with_editions()]
         raise InputError(

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.validation import explain
-from tablekeeper.core.words import Sentence, Text
+from tablekeeper.core.words import Text
 from tablekeeper.editions.document import Edition, part_of
 from tablekeeper.games.editions import Column, Section
 from tablekeeper.games.protocol import AnyGame
@@ -99,7 +99,7 @@ def _explained(
     section = next((section for section in sections if section.key == key), None)
     if section is None:
         return explain(error)
-    place: Sentence = section.title
+    place: Text = section.title
     if isinstance(index, int):
         column = next(column for column in section.columns if column.key == column_key)
         place = _place(section, list(filled[section.key])[index], column)

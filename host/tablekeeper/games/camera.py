@@ -1,13 +1,14 @@
-"""The part by which a game tells the camera referee what to watch: `game.part("camera")`."""
+"""The part by which a game tells the camera referee what to watch: `game.camera`."""
 
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
-from tablekeeper.games.values import Event, Phrase
+from tablekeeper.core.words import Text
+from tablekeeper.games.values import Event
 
 
 @dataclass(frozen=True)
-class Wish:
+class DeliveryRequest:
     """What is wanted of the camera now. Pieces go by the names that the room was taught."""
 
     # Before a carry the room is checked; in one it is watched for a verdict.
@@ -22,7 +23,7 @@ class Wish:
 
 
 class CameraPart(Protocol):
-    def wish(self, state: Any) -> Wish | None:
+    def request(self, state: Any) -> DeliveryRequest | None:
         """`None` when nothing is wanted."""
 
     def verdict(self, ok: bool, landing_seen: bool | None = None) -> Event:
@@ -34,4 +35,4 @@ class CameraPart(Protocol):
     def pieces(self, options: Any) -> tuple[str, ...]:
         """Every piece that a match may ask about, each once."""
 
-    def piece_label(self, piece: str) -> Phrase: ...
+    def piece_label(self, piece: str) -> Text: ...

@@ -1,4 +1,4 @@
-"""The part by which a game has the table's screen draw for it: `game.part("chance")`."""
+"""The part by which a game has the table's screen draw for it: `game.chance`."""
 
 from random import Random
 from typing import Any, Protocol

@@ -1,4 +1,4 @@
-"""The part by which a game lets owners describe their own copy: `game.part("editions")`.
+"""The part by which a game lets owners describe their own copy: `game.editions`.
 
 An edition is a record with a `name` and some lists of rows. It is the value of one of the game's options.
 """
@@ -7,20 +7,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
-from tablekeeper.games.values import Phrase
+from tablekeeper.core.words import Text
 
 Paper = Literal["a4", "letter"]
-Say = Callable[[Phrase], str]
+Say = Callable[[Text], str]
 
 
 @dataclass(frozen=True)
 class Column:
     key: str
-    label: Phrase
+    label: Text
     # A "rise" is stored as a running total, but typed as the difference from the row before.
     kind: Literal["text", "number", "rise", "names"]
     # What the stored value means, for the comments of a file.
-    comment: Phrase
+    comment: Text
     # What an empty field of the page stands for.
     if_blank: str = ""
 
@@ -30,8 +30,8 @@ class Section:
     """One list of rows."""
 
     key: str
-    title: Phrase
-    hint: Phrase
+    title: Text
+    hint: Text
     columns: tuple[Column, ...]
 
 
@@ -47,9 +47,9 @@ class EditionsPart(Protocol):
     @property
     def sections(self) -> Sequence[Section]: ...
 
-    def title(self, edition: Any) -> Phrase: ...
+    def title(self, edition: Any) -> Text: ...
 
-    def summary(self, edition: Any) -> Phrase: ...
+    def summary(self, edition: Any) -> Text: ...
 
     def pdf(self, edition: Any, paper: Paper, say: Say) -> bytes:
         """Everything that is needed to play it."""

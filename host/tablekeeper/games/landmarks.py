@@ -1,11 +1,11 @@
-"""The part by which a game names spaces that an owner can point the lights at: `game.part("landmarks")`."""
+"""The part by which a game names spaces that an owner can point the lights at: `game.landmarks`."""
 
 from collections.abc import Mapping
 from typing import Any, Protocol
 
-from tablekeeper.games.values import Phrase
+from tablekeeper.core.words import Text
 
 
 class LandmarksPart(Protocol):
-    def __call__(self, edition: Any) -> Mapping[int, Phrase]:
+    def spaces(self, edition: Any) -> Mapping[int, Text]:
         """By space, in the order of the path. The spaces between them are spread evenly."""

@@ -1,4 +1,4 @@
-"""The part by which a game is taught: `game.part("lesson")`.
+"""The part by which a game is taught: `game.lesson`.
 
 Each step is a position of the game's practice and asks for one move, which the engine judges.
 The game's `templates/teaching_sheet.html` is its page for printing.
@@ -8,21 +8,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from tablekeeper.games.values import Phrase
+from tablekeeper.core.words import Text
 
 
 @dataclass(frozen=True)
 class Step:
-    title: Phrase
-    text: Phrase
-    task: Phrase
+    title: Text
+    text: Text
+    task: Text
     # The learner is whichever seat moves next in it.
     position: Any
-    praise: Phrase
+    praise: Text
     # Asked of the position after the move and the others' answer.
     is_met: Callable[[Any], bool] = lambda position: True
     # For a move that is legal, but misses the point.
-    nudge: Phrase | None = None
+    nudge: Text | None = None
 
 
 class LessonPart(Protocol):

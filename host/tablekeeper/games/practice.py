@@ -1,4 +1,4 @@
-"""The part by which a game is played alone against bots: `game.part("practice")`.
+"""The part by which a game is played alone against bots: `game.practice`.
 
 A position is the engine's state with whatever else a table would hold, such as the hands. It follows from the
 settings, the seed and the moves, so nothing has to be kept. The game draws it in `templates/practice.html`.
@@ -8,7 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from tablekeeper.games.values import Event, Phrase, Refusal
+from tablekeeper.core.words import Text
+from tablekeeper.games.values import Event, Refusal
 
 LEARNER = 0
 
@@ -18,28 +19,28 @@ class Setting:
     """Chosen before a practice. Listing every value also bounds the work that it can cause."""
 
     name: str
-    label: Phrase
-    choices: Mapping[str, Phrase | str]
+    label: Text
+    choices: Mapping[str, Text | str]
     default: str
 
 
 @dataclass(frozen=True)
 class Advice:
     move: Event
-    reason: Phrase
+    reason: Text
 
 
 @dataclass(frozen=True)
 class Objection:
     """What is wrong with a move, and the rule behind that."""
 
-    message: Phrase
-    why: Phrase
+    message: Text
+    why: Text
 
 
 class PracticePart(Protocol):
     @property
-    def summary(self) -> Phrase:
+    def summary(self) -> Text:
         """What the computer does in place of the table."""
 
     @property
@@ -73,7 +74,7 @@ class PracticePart(Protocol):
 
 
 def seats_setting(seats: range, default: int) -> Setting:
-    return Setting("seats", Phrase("Players, you included"), {str(n): str(n) for n in seats}, str(default))
+    return Setting("seats", Text("Players, you included"), {str(n): str(n) for n in seats}, str(default))
 
 
 def bots_move(part: PracticePart, position: Any, learner: int = LEARNER) -> tuple[Any, list[Event]]:

@@ -1,15 +1,19 @@
 """What a game provides. Every method is pure: no clock, device or unseeded randomness."""
 
-import importlib
-import importlib.util
 import inspect
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Generic, TypeVar
 
+from tablekeeper.core.words import Text
+from tablekeeper.games.camera import CameraPart
+from tablekeeper.games.chance import ChancePart
+from tablekeeper.games.editions import EditionsPart
+from tablekeeper.games.landmarks import LandmarksPart
+from tablekeeper.games.lesson import LessonPart
+from tablekeeper.games.practice import PracticePart
 from tablekeeper.games.values import (
     Card,
     Cue,
@@ -18,7 +22,6 @@ from tablekeeper.games.values import (
     Light,
     Outcome,
     PendingT,
-    Phrase,
     Pile,
     Press,
     Reaction,
@@ -35,7 +38,7 @@ OptionsT = TypeVar("OptionsT", bound=Record)
 
 class Game(ABC, Generic[StateT, OptionsT, PendingT]):
     name: str
-    title: Phrase
+    title: Text
     seats: range
     options_model: type[OptionsT]
     events: tuple[type[Event], ...]
@@ -49,17 +52,25 @@ class Game(ABC, Generic[StateT, OptionsT, PendingT]):
     # For each language, the terms that the "plain words" setting swaps.
     plain_words: Mapping[str, Mapping[str, str]] = MappingProxyType({})
 
+    # What a game may do without
+    camera: CameraPart | None = None
+    chance: ChancePart | None = None
+    editions: EditionsPart | None = None
+    landmarks: LandmarksPart | None = None
+
+    # These two are properties, so that a game can load its bots on first use.
+
+    @property
+    def lesson(self) -> LessonPart | None:
+        return None
+
+    @property
+    def practice(self) -> PracticePart | None:
+        return None
+
     @property
     def folder(self) -> Path:
         return Path(inspect.getfile(type(self))).parent
-
-    def part(self, name: str) -> Any:
-        """`PART` of the module of that name in the game's folder, or `None`.
-
-        Editions, lessons and the like are such parts, so that a game need not have them.
-        """
-        module = f"{sys.modules[type(self).__module__].__package__}.{name}"
-        return importlib.import_module(module).PART if importlib.util.find_spec(module) else None
 
     # The rules
 
@@ -94,19 +105,19 @@ class Game(ABC, Generic[StateT, OptionsT, PendingT]):
     # Words, all of them public
 
     @abstractmethod
-    def explain(self, refusal: Refusal, players: Sequence[str]) -> Phrase:
+    def explain(self, refusal: Refusal, players: Sequence[str]) -> Text:
         """Why, and what to do instead."""
 
     @abstractmethod
-    def describe(self, before: StateT, event: Event, players: Sequence[str]) -> Phrase: ...
+    def describe(self, before: StateT, event: Event, players: Sequence[str]) -> Text: ...
 
-    def remarks(self, state: StateT, players: Sequence[str]) -> Sequence[Phrase]:
+    def remarks(self, state: StateT, players: Sequence[str]) -> Sequence[Text]:
         """Lines for under the score sheet."""
         return ()
 
     # Input
 
-    def cards(self, options: OptionsT) -> Mapping[str, Phrase]:
+    def cards(self, options: OptionsT) -> Mapping[str, Text]:
         """The names that a tag can stand for, in enrolment order, each with its label."""
         return {}
 

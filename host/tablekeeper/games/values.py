@@ -7,6 +7,8 @@ from typing import Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
+from tablekeeper.core.words import Text
+
 PendingT = TypeVar("PendingT")
 
 
@@ -35,18 +37,6 @@ class Refusal(Exception):
         self.facts = facts
 
 
-@dataclass
-class Phrase:
-    """An English `str.format` template with its facts, translated by the game's own catalogue."""
-
-    template: str
-    facts: dict[str, object]
-
-    def __init__(self, template: str, /, **facts: object) -> None:
-        self.template = template
-        self.facts = facts
-
-
 @dataclass(frozen=True)
 class Outcome:
     finished: bool
@@ -59,7 +49,7 @@ class Outcome:
 class SheetRow:
     """One line of the score sheet. The rows add up to the scores."""
 
-    label: Phrase
+    label: Text
     points: tuple[int, ...]
 
 
@@ -68,7 +58,7 @@ class Tally:
     """By seat, how often something was tried and how often it came off. `name` is stored, so it stays."""
 
     name: str
-    label: Phrase
+    label: Text
     hits: tuple[int, ...]
     tries: tuple[int, ...]
 
@@ -146,7 +136,7 @@ class Cue:
 class Pile:
     """Cards that lie on the virtual table, ready to be slid over its pad."""
 
-    label: Phrase
+    label: Text
     cards: tuple[str, ...]
     face_down: bool = False
 

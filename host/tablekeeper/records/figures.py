@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from tablekeeper.core.names import folded
-from tablekeeper.core.words import Sentence, Text
+from tablekeeper.core.words import Text
 from tablekeeper.games import all_games
 from tablekeeper.games.protocol import AnyGame
 from tablekeeper.records.database import Database
@@ -35,7 +35,7 @@ class PlayerFigures:
 @dataclass(frozen=True)
 class GameFigures:
     game: AnyGame
-    labels: list[Sentence]
+    labels: list[Text]
     players: list[PlayerFigures]
 
 
@@ -60,7 +60,7 @@ def record(connection: sqlite3.Connection, match_id: str, match: Match, *, is_re
             )
 
 
-def tally_labels(game: AnyGame) -> dict[str, Sentence]:
+def tally_labels(game: AnyGame) -> dict[str, Text]:
     blank = game.start(game.seats[0], game.options_model())
     return {tally.name: tally.label for tally in game.tallies(blank)}
 

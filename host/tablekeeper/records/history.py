@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from itertools import pairwise
 
-from tablekeeper.core.words import Sentence, Text
+from tablekeeper.core.words import Text
 from tablekeeper.games.values import Refusal, Undo
 from tablekeeper.records.database import damaged
 from tablekeeper.records.match import Match
@@ -33,7 +33,7 @@ class Moment:
         return self.entry.source != IMPORT_SOURCE
 
     @property
-    def description(self) -> Sentence:
+    def description(self) -> Text:
         """In public words."""
         if self.is_undo:
             return Text("Undone: {what}.", what=self.before.describe_last())

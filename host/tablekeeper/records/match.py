@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from tablekeeper.core.words import Sentence, Text
+from tablekeeper.core.words import Text
 from tablekeeper.games.protocol import AnyGame
 from tablekeeper.games.values import Event, Outcome, Refusal, Undo
 from tablekeeper.records.parsing import Header
@@ -58,7 +58,7 @@ class Match:
         }
         return {**totals, **further, **outcome.details}
 
-    def explain(self, refusal: Refusal) -> Sentence:
+    def explain(self, refusal: Refusal) -> Text:
         shared = {
             "nothing_to_undo": Text("There is nothing to undo."),
             "stale": Text(
@@ -68,7 +68,7 @@ class Match:
         }
         return shared.get(refusal.code) or self.game.explain(refusal, self.header.players)
 
-    def describe_last(self) -> Sentence | None:
+    def describe_last(self) -> Text | None:
         """In public words, the event that an undo would cancel."""
         step = self.last_step
         return self.game.describe(step.before, step.event, self.header.players) if step else None

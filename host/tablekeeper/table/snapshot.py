@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from tablekeeper.core.health import Health
-from tablekeeper.core.words import Sentence
+from tablekeeper.core.words import Text
 from tablekeeper.delivery.camera_call import Call
 from tablekeeper.records.store import StoredMatch
 from tablekeeper.table.pad_line import Question
@@ -15,7 +15,7 @@ class Notice:
     """Shown to the whole table until the next event."""
 
     kind: Literal["refused", "undone", "corrected", "asked", "fault"]
-    text: Sentence
+    text: Text
 
 
 @dataclass(frozen=True, eq=False)

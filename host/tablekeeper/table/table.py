@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from tablekeeper.core.health import Health
-from tablekeeper.core.words import Sentence, Text
+from tablekeeper.core.words import Text
 from tablekeeper.delivery.camera_call import Call
 from tablekeeper.games.values import Card, Cue, Event, Input, Press, Refusal, Settled, Undo
 from tablekeeper.records.database import StorageError
@@ -232,11 +232,11 @@ class Table:
             return  # Already shown to the table.
         self._cues.append(Cue("read"))
 
-    def _refuse(self, why: Sentence) -> None:
+    def _refuse(self, why: Text) -> None:
         self._change(notice=Notice("refused", why))
         self._cues.append(Cue("refused"))
 
-    def _drop_line(self, why: Sentence) -> None:
+    def _drop_line(self, why: Text) -> None:
         self._line.clear()
         text = Text("{why} Touch any card that was waiting again, in order.", why=why)
         self._change(notice=Notice("refused", text))

@@ -19,7 +19,7 @@ def choose_deck(
 ) -> Deck:
     game = find_game(folded(game_name))
     options = game.options_model()
-    if edition_name or game.part("editions"):
+    if edition_name or game.editions:
         option, editions = part_of(game).option, editions_of(store, game)
         edition = _named(editions, edition_name) if edition_name else editions[0]
         options = options.model_copy(update={option: edition.record})
@@ -28,7 +28,7 @@ def choose_deck(
 
 def editions_of(store: MatchStore, game: AnyGame) -> list[Edition]:
     """The likeliest comes first: the one played last, then the owner's own, then the game's default."""
-    if not game.part("editions"):
+    if not game.editions:
         return []
     saved = [
         saved.edition for saved in shelf.saved_editions() if saved.edition and saved.edition.game is game

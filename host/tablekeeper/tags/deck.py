@@ -5,7 +5,7 @@ import unicodedata
 from functools import cached_property
 
 from tablekeeper.core.errors import InputError
-from tablekeeper.core.words import Sentence, Text
+from tablekeeper.core.words import Text
 from tablekeeper.games import all_games
 from tablekeeper.games.protocol import AnyGame
 from tablekeeper.games.values import Record
@@ -53,7 +53,7 @@ class Deck:
         tags = self.tags()
         return self.game.repeats_cards or len({tag.card for tag in tags}) < len(tags)
 
-    def label(self, card: str) -> Sentence | str:
+    def label(self, card: str) -> Text | str:
         return self.cards.get(card, card)
 
     def find_card(self, spelling: str) -> str:

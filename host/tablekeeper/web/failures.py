@@ -1,14 +1,14 @@
 """A request that came to nothing."""
 
 from tablekeeper.core.errors import InputError, TablekeeperError
-from tablekeeper.core.words import Sentence
+from tablekeeper.core.words import Text
 from tablekeeper.records.database import StorageError
 from tablekeeper.records.store import UnknownMatch
 from tablekeeper.table.table import Refused
 
 
 class Failure(Exception):
-    def __init__(self, status: int, code: str, text: Sentence) -> None:
+    def __init__(self, status: int, code: str, text: Text) -> None:
         super().__init__(code)
         self.status = status
         self.code = code

@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from pydantic import Field
+from starlette.exceptions import HTTPException
 
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
+from tablekeeper.games.lesson import LessonPart
 from tablekeeper.games.practice import LEARNER, PracticePart, bots_move
 from tablekeeper.games.protocol import AnyGame
 from tablekeeper.games.values import Event, Record, Refusal
@@ -61,6 +63,18 @@ class Practice:
         return base64.urlsafe_b64encode(zlib.compress(saved.model_dump_json().encode())).decode().rstrip("=")
 
 
+def practice_of(game: AnyGame) -> PracticePart:
+    if game.practice is None:
+        raise HTTPException(404)
+    return game.practice
+
+
+def lesson_of(game: AnyGame) -> LessonPart:
+    if game.lesson is None:
+        raise HTTPException(404)
+    return game.lesson
+
+
 def begin(part: PracticePart, wishes: Mapping[str, str], seed: str) -> Practice:
     settings = {setting.name: wishes.get(setting.name, setting.default) for setting in part.settings}
     for setting in part.settings:
@@ -73,7 +87,7 @@ def begin(part: PracticePart, wishes: Mapping[str, str], seed: str) -> Practice:
 def unpack(game: AnyGame, packed: str) -> Practice:
     try:
         saved = _read(packed)
-        practice = begin(game.part("practice"), saved.settings, saved.seed)
+        practice = begin(practice_of(game), saved.settings, saved.seed)
         moves = tuple(_as_move(game, practice.part, fields) for fields in saved.moves)
         position = practice.position
         for move in moves:
@@ -96,7 +110,7 @@ def _read(packed: str) -> _Saved:
 
 
 def parse_move(game: AnyGame, text: str) -> Event:
-    return _as_move(game, game.part("practice"), parsing.parse_json(text))
+    return _as_move(game, practice_of(game), parsing.parse_json(text))
 
 
 def _as_move(game: AnyGame, part: PracticePart, fields: dict[str, Any]) -> Event:

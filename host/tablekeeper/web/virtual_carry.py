@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from tablekeeper.bench.room import Place
 from tablekeeper.delivery.camera_call import Call
-from tablekeeper.games.camera import Wish
+from tablekeeper.games.camera import DeliveryRequest
 from tablekeeper.records.store import StoredMatch
 from tablekeeper.table.loop import TableLoop
 from tablekeeper.web.bench_rig import BenchRig
@@ -23,7 +23,7 @@ class VirtualCarry:
     loop: TableLoop
     rig: BenchRig
     stored: StoredMatch
-    wish: Wish
+    wish: DeliveryRequest
     pause_s: float
     stop: threading.Event
 

@@ -22,8 +22,8 @@ DEFAULT = LightSettings()
         ("count:0", []),
         ("count:3", [0, 1, 2]),
         ("count:99", list(range(24))),
-        ("shape:0", [3]),
-        ("shape:3", [21]),
+        ("button:0", [3]),
+        ("button:3", [21]),
         ("ring", list(range(24))),
         ("strip", list(range(24, 84))),
         ("all", list(range(84))),
@@ -53,13 +53,13 @@ def test_a_ring_may_be_turned_mirrored_and_wired_last():
 
 def test_without_a_ring_its_places_are_dark():
     layout = Layout(ring_count=0)
-    assert [layout.leds(place, 60) for place in ("seat:0/2", "shape:1", "count:2", "ring")] == [[]] * 4
+    assert [layout.leds(place, 60) for place in ("seat:0/2", "button:1", "count:2", "ring")] == [[]] * 4
     assert layout.leds("space:1", 60) == [2]
 
 
 def test_seats_and_shapes_can_be_named():
     layout = Layout(seats={3: [1, 5, 20]}, shapes=[30, 31, 32, 33])
-    assert [layout.leds(place, 84) for place in ("seat:2/3", "shape:1", "seat:1/2")] == [
+    assert [layout.leds(place, 84) for place in ("seat:2/3", "button:1", "seat:1/2")] == [
         [20],
         [31],
         [11, 12, 13],

@@ -13,7 +13,7 @@ BONUS_DUE = (*LOADS, move("red", 7), RING, move("red", 5), show(4), helper(0), d
 )
 def test_three_draws_take_from_the_bag_without_putting_back(coins, buttons, results):
     state, chance = Play(*BONUS_DUE, bag_coins=coins, bag_buttons=buttons).state, random.Random(1)
-    assert {GAME.part("chance").draw(state, 3, chance).coins for _ in range(200)} == results
+    assert {GAME.chance.draw(state, 3, chance).coins for _ in range(200)} == results
 
 
 def test_the_draw_is_logged_once_and_only_when_it_is_due():

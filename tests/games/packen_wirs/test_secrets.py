@@ -75,7 +75,7 @@ def outputs(table, match_id, stranger):
         stranger.get("/", headers={"Accept-Language": "ja"}).text,
         table.client.post("/page/preview", json=FORGET).text,
         GAME.lights(state, snapshot.pending),
-        GAME.part("camera").wish(state),
+        GAME.camera.request(state),
         repr(state),
         repr(snapshot.stored.match.last_step),
     ]

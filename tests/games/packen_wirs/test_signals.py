@@ -1,6 +1,6 @@
 """What the game tells the lights, the buzzer and the camera."""
 
-from tablekeeper.games.camera import Wish
+from tablekeeper.games.camera import DeliveryRequest
 from tablekeeper.records.parsing import event_as_json, parse_event
 from tests.support.packen_wirs import (
     GAME,
@@ -17,7 +17,7 @@ from tests.support.packen_wirs import (
     show,
 )
 
-CAMERA = GAME.part("camera")
+CAMERA = GAME.camera
 RED, BLUE, GREEN, WHITE = (255, 0, 0), (0, 60, 255), (0, 255, 0), (255, 255, 255)
 GOLD, VIOLET = (255, 160, 0), (170, 0, 255)
 
@@ -77,12 +77,14 @@ def test_the_camera_checks_the_room_then_watches_the_carry():
     play = Play(
         *LOADS, move("red", 2), show(1), helper(1), deliver(False), load("red", "d"), strict_carpet=True
     )
-    assert CAMERA.wish(play.send(move("blue", 2)).state) is None
-    before = CAMERA.wish(play.send(show(1)).state)
-    assert before == Wish("before_carry", before.key, ("piece-b",), ("piece-a",), strict_carpet=True)
-    during = CAMERA.wish(play.send(helper(0)).state)
+    assert CAMERA.request(play.send(move("blue", 2)).state) is None
+    before = CAMERA.request(play.send(show(1)).state)
+    assert before == DeliveryRequest(
+        "before_carry", before.key, ("piece-b",), ("piece-a",), strict_carpet=True
+    )
+    during = CAMERA.request(play.send(helper(0)).state)
     assert (during.stage, during.key) == ("in_carry", before.key)
     verdict = CAMERA.verdict(True, landing_seen=False)
-    assert CAMERA.wish(play.send(event_as_json(verdict)).state) is None
+    assert CAMERA.request(play.send(event_as_json(verdict)).state) is None
     assert (play.scores, CAMERA.verdict_in(verdict)) == ([3, 3, 0], True)
-    assert CAMERA.wish(play.send(UNDO).state) == during
+    assert CAMERA.request(play.send(UNDO).state) == during

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from tablekeeper.core.words import Sentence, Text
-from tablekeeper.devices.lights.layout import SHAPES, Layout
+from tablekeeper.core.words import Text
+from tablekeeper.devices.lights.layout import LIT_BUTTONS, Layout
 from tablekeeper.devices.lights.settings import LightSettings
 
 
 @dataclass(frozen=True)
 class Stop:
-    place: Sentence
+    place: Text
     # Where the present layout has it, so that a right layout needs only OK.
     expected_led: int
 
@@ -61,17 +61,17 @@ def ring_guide(settings: LightSettings) -> Guide:
     places = {
         "seat:0/4": Text("the side that faces the first player"),
         "seat:1/4": Text("the point a quarter of the ring further clockwise"),
-        "shape:0": Text("the ball button"),
-        "shape:1": Text("the cube button"),
-        "shape:2": Text("the cone button"),
-        "shape:3": Text("the star button"),
+        "button:0": Text("the ball button"),
+        "button:1": Text("the cube button"),
+        "button:2": Text("the cone button"),
+        "button:3": Text("the star button"),
     }
 
     def build(answers: Sequence[int]) -> Layout:
         zero, quarter, count = answers[0], answers[1], settings.layout.ring_count
         clockwise = (quarter - zero) % count <= count // 2
         return _with(
-            settings.layout, ring_zero=zero, ring_clockwise=clockwise, shapes=list(answers[-SHAPES:])
+            settings.layout, ring_zero=zero, ring_clockwise=clockwise, shapes=list(answers[-LIT_BUTTONS:])
         )
 
     stops = [Stop(words, _middle(settings, place)) for place, words in places.items()]
@@ -93,7 +93,7 @@ def seats_guide(settings: LightSettings, players: int) -> Guide:
     return _guide(stops, settings.leds("ring"), build)
 
 
-def path_guide(settings: LightSettings, landmarks: Mapping[int, Sentence]) -> Guide:
+def path_guide(settings: LightSettings, landmarks: Mapping[int, Text]) -> Guide:
     def build(answers: Sequence[int]) -> Layout:
         return settings.layout.with_anchors(dict(zip(landmarks, answers, strict=True)))
 

@@ -11,19 +11,21 @@ from tablekeeper.core.words import Text
 from tablekeeper_firmware.protocol import MAX_LEDS
 
 LEDS_PER_SPACE = 2
-SHAPES = 4
+# Ball, cube, cone and star each have an LED beside them.
+LIT_BUTTONS = 4
 # A seat's arc is this wide where the ring leaves a dark LED between neighbours.
 SEAT_ARC_LEDS = 3
 
 Led = Annotated[StrictInt, Field(ge=0, lt=MAX_LEDS)]
 # Not strict: the keys of a TOML table are text.
 Key = Annotated[int, Field(ge=0, lt=MAX_LEDS)]
+ButtonLeds = Annotated[list[Led], Field(min_length=LIT_BUTTONS, max_length=LIT_BUTTONS)]
 
 
 class Layout(BaseModel):
     """By default: a ring of 24, then a strip with a space on every second LED."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, serialize_by_alias=True)
 
     ring_first: Led = 0
     ring_count: Annotated[StrictInt, Field(ge=0, le=MAX_LEDS)] = 24
@@ -32,7 +34,8 @@ class Layout(BaseModel):
     ring_zero: Led | None = None
     # For a number of players, each seat's LED. By default they are spread evenly.
     seats: dict[Key, list[Led]] = {}
-    shapes: Annotated[list[Led], Field(min_length=SHAPES, max_length=SHAPES)] | None = None
+    # The settings name them by the shapes that are printed on the buttons.
+    buttons: ButtonLeds | None = Field(default=None, alias="shapes")
     # Anchors, as space = LED. Other spaces lie evenly between them, and go on at that pitch past the ends.
     spaces: dict[Key, Led] = {}
 
@@ -78,7 +81,7 @@ class Layout(BaseModel):
 
     def named_leds(self) -> list[int]:
         seats = [led for leds in self.seats.values() for led in leds]
-        return [*self._ring_range(), *seats, *(self.shapes or []), *self.spaces.values()]
+        return [*self._ring_range(), *seats, *(self.buttons or []), *self.spaces.values()]
 
     def leds(self, place: str, led_count: int) -> list[int]:
         """A place's LEDs: none if it lies beyond the strip."""
@@ -92,9 +95,11 @@ class Layout(BaseModel):
                 return [led for led in [self._space_led(space)] if led not in self._ring_range()]
             case "seat", [seat, players]:
                 return self._seat_leds(seat, players) if seat < players else []
-            case "shape", [shape]:
+            case "button", [button]:
                 # By default on the diagonals, clear of the seats of two or four players.
-                return [self.shapes[shape]] if self.shapes else self._arc(2 * shape + 1, 2 * SHAPES, 1)
+                return (
+                    [self.buttons[button]] if self.buttons else self._arc(2 * button + 1, 2 * LIT_BUTTONS, 1)
+                )
             case "count", [count]:
                 return self._ring()[:count]
             case "led", [led]:

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 Colour = tuple[int, int, int]
 Pattern = Literal["steady", "blink", "pulse"]
 
-_PLACE = re.compile(r"ring|strip|all|shape:[0-3]|(space|count|led):[0-9]+|seat:[0-9]+/[1-9][0-9]*")
+_PLACE = re.compile(r"ring|strip|all|button:[0-3]|(space|count|led):[0-9]+|seat:[0-9]+/[1-9][0-9]*")
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Marker:
     """Markers that share an LED take turns of a second, in the order given.
 
     Places: "space:N" of the path, "seat:S/N" for seat S of N, "count:N" for the ring's first N LEDs,
-    "shape:0" to "shape:3", "ring", "strip" (all but the ring), "all", and "led:N" for one LED by its index.
+    "button:0" to "button:3", "ring", "strip" (all but the ring), "all", and "led:N" for one LED by its index.
     """
 
     place: str

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from tablekeeper.core.words import Text
 from tablekeeper.games.packen_wirs import events
 from tablekeeper.games.packen_wirs.cards import BREAK, Trip
 from tablekeeper.games.packen_wirs.state import HIGHEST_NUMBER
 from tablekeeper.games.packen_wirs.view import View
 from tablekeeper.games.practice import Advice
-from tablekeeper.games.values import Phrase
 
 
 @dataclass(frozen=True)
@@ -44,15 +44,13 @@ def advise(known: Knowledge) -> Advice:
     view = known.view
     if view.phase == "helper":
         poorest = min(view.helpers, key=lambda seat: (view.money[seat], (seat - view.seat) % len(view.money)))
-        return Advice(
-            events.Helper(seat=poorest), Phrase("The helper is paid too, so pick whoever has least.")
-        )
+        return Advice(events.Helper(seat=poorest), Text("The helper is paid too, so pick whoever has least."))
     trips = [trip for card in known.hand for trip in view.trips.get(card, ())]
     best = max(trips, key=known.promise, default=None)
     if view.turn.mover:
         return _after_a_card(known, view.turn.mover, best)
     if best is None:
-        return Advice(events.Pass(), Phrase("None of your cards can be played, so pass."))
+        return Advice(events.Pass(), Text("None of your cards can be played, so pass."))
     return Advice(best.event, _purpose(known, best))
 
 
@@ -63,19 +61,19 @@ def _after_a_card(known: Knowledge, name: str, best: Trip | None) -> Advice:
         return Advice(best.event, _purpose(known, best))
     within_reach = name in known.chips and 0 < known.distance(name, mover.space) <= HIGHEST_NUMBER
     if within_reach and BREAK in known.hand and known.view.may_rest:
-        reason = Phrase("{mover} is near its flat. A break keeps the others off it.", mover=mover.label)
+        reason = Text("{mover} is near its flat. A break keeps the others off it.", mover=mover.label)
         return Advice(events.Rest(), reason)
-    return Advice(events.Ring(), Phrase("No second card would help. Ring the doorbell."))
+    return Advice(events.Ring(), Text("No second card would help. Ring the doorbell."))
 
 
-def _purpose(known: Knowledge, trip: Trip) -> Phrase:
+def _purpose(known: Knowledge, trip: Trip) -> Text:
     mover, chance = known.view.movers[trip.mover].label, known.arrival_chance(trip.mover, trip.floor)
     if chance == 1:
-        return Phrase("The outlined move takes {mover} to its flat.", mover=mover)
+        return Text("The outlined move takes {mover} to its flat.", mover=mover)
     if chance:
-        return Phrase("The outlined move takes {mover} to a door that may be the right one.", mover=mover)
+        return Text("The outlined move takes {mover} to a door that may be the right one.", mover=mover)
     if trip.mover not in known.chips:
-        return Phrase("The outlined move lets you ring and peek at the chip of {mover}.", mover=mover)
-    return Phrase(
+        return Text("The outlined move lets you ring and peek at the chip of {mover}.", mover=mover)
+    return Text(
         "No single card arrives. The outlined move does most to bring {mover} near its flat.", mover=mover
     )

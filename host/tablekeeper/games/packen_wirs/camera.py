@@ -1,19 +1,20 @@
 """What this game wants of the camera."""
 
-from tablekeeper.games.camera import CameraPart, Wish
+from tablekeeper.core.words import Text
+from tablekeeper.games.camera import CameraPart, DeliveryRequest
 from tablekeeper.games.packen_wirs import labels
 from tablekeeper.games.packen_wirs.events import Deliver, Options
 from tablekeeper.games.packen_wirs.state import State
-from tablekeeper.games.values import Event, Phrase
+from tablekeeper.games.values import Event
 
 
 class _Camera:
-    def wish(self, state: State) -> Wish | None:
+    def request(self, state: State) -> DeliveryRequest | None:
         if state.delivery is None or state.phase == "bonus":
             return None
         load = state.delivery.load
         earlier = (piece for delivery in state.done for piece in delivery.load.pieces)
-        return Wish(
+        return DeliveryRequest(
             stage="before_carry" if state.phase == "helper" else "in_carry",
             key=f"{len(state.done) + 1}/{load.card}",
             carried=tuple(dict.fromkeys(load.pieces)),
@@ -30,8 +31,8 @@ class _Camera:
     def pieces(self, options: Options) -> tuple[str, ...]:
         return tuple(dict.fromkeys(piece for item in options.edition.furniture for piece in item.pieces))
 
-    def piece_label(self, piece: str) -> Phrase:
+    def piece_label(self, piece: str) -> Text:
         return labels.piece(piece)
 
 
-PART: CameraPart = _Camera()
+CAMERA: CameraPart = _Camera()

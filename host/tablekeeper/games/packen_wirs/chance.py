@@ -19,4 +19,4 @@ class _Bag:
         return Bonus(coins=sum(chance.sample(bag, min(draws, len(bag)))), bag_draws=draws)
 
 
-PART: ChancePart = _Bag()
+CHANCE: ChancePart = _Bag()

@@ -6,7 +6,8 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
-from tablekeeper.games.values import Phrase, Record
+from tablekeeper.core.words import Text
+from tablekeeper.games.values import Record
 
 MOST_FLOORS = 100
 MOST_CARDS = 200
@@ -19,7 +20,7 @@ Name = Annotated[str, Field(min_length=1, max_length=100)]
 
 
 class EditionError(ValueError):
-    def __init__(self, text: Phrase) -> None:
+    def __init__(self, text: Text) -> None:
         super().__init__(text.template.format_map(text.facts))
         self.text = text
 
@@ -47,7 +48,7 @@ class Edition(Record):
         for number, (below, floor) in enumerate(pairwise(floors), 2):
             if floor.space <= below.space:
                 raise EditionError(
-                    Phrase(
+                    Text(
                         "floor {floor} is on space {space}, which is not above the floor below it. "
                         "List the floors from the bottom up, each at least one step higher.",
                         floor=number,
@@ -61,7 +62,7 @@ class Edition(Record):
     def _differ(cls, furniture: tuple[Furniture, ...]) -> tuple[Furniture, ...]:
         names = [item.card for item in furniture]
         if twice := next((name for name in names if names.count(name) > 1), None):
-            raise EditionError(Phrase('two cards are called "{card}". Rename one.', card=twice))
+            raise EditionError(Text('two cards are called "{card}". Rename one.', card=twice))
         return furniture
 
     @property

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from tablekeeper.core.words import Text
 from tablekeeper.games import values
 from tablekeeper.games.packen_wirs import (
     events,
@@ -14,18 +15,24 @@ from tablekeeper.games.packen_wirs import (
     virtual,
     words,
 )
+from tablekeeper.games.packen_wirs.camera import CAMERA
+from tablekeeper.games.packen_wirs.chance import CHANCE
+from tablekeeper.games.packen_wirs.editions import EDITIONS
 from tablekeeper.games.packen_wirs.events import CORRECTIONS, PLAYS, Options
+from tablekeeper.games.packen_wirs.landmarks import LANDMARKS
+from tablekeeper.games.packen_wirs.lesson import LESSON
 from tablekeeper.games.packen_wirs.pending import Pending
+from tablekeeper.games.packen_wirs.practice import PRACTICE
 from tablekeeper.games.packen_wirs.state import State
 from tablekeeper.games.protocol import Game
-from tablekeeper.games.values import Event, Phrase, SheetRow
+from tablekeeper.games.values import Event, SheetRow
 
 _OWN_MOVES = (events.Move, events.Lift, events.Rest, events.Ring, events.Pass, events.Helper)
 
 
 class PackenWirs(Game[State, Options, Pending]):
     name = "packen-wirs"
-    title = Phrase("Packen Wir's")
+    title = Text("Packen Wir's")
     seats = range(2, 6)
     options_model = Options
     events = (*PLAYS, *CORRECTIONS)
@@ -35,6 +42,13 @@ class PackenWirs(Game[State, Options, Pending]):
     menu_position = 2
     # For the templates that are given no view.
     labels = labels
+
+    camera = CAMERA
+    chance = CHANCE
+    editions = EDITIONS
+    landmarks = LANDMARKS
+    lesson = LESSON
+    practice = PRACTICE
 
     start = staticmethod(rules.start)
     apply = staticmethod(rules.apply)
@@ -52,10 +66,10 @@ class PackenWirs(Game[State, Options, Pending]):
             SheetRow(labels.named(state.edition, done.load.card), scoring.payout(done, state.seats))
             for done in scoring.judged(state)
         ]
-        return [*rows, SheetRow(Phrase("Adjusted"), state.adjustments)] if any(state.adjustments) else rows
+        return [*rows, SheetRow(Text("Adjusted"), state.adjustments)] if any(state.adjustments) else rows
 
     def tallies(self, state: State) -> Sequence[values.Tally]:
-        return [values.Tally("deliveries", Phrase("Clean deliveries"), *scoring.clean_carries(state))]
+        return [values.Tally("deliveries", Text("Clean deliveries"), *scoring.clean_carries(state))]
 
     def reveals(self, before: State, event: Event) -> bool:
         # At any ring the player looks at the chip. A draw from the bag could be tried again.
@@ -67,11 +81,11 @@ class PackenWirs(Game[State, Options, Pending]):
         counted = isinstance(event, events.Bonus) and event.bag_draws is None
         return state.acting_seat if counted or isinstance(event, _OWN_MOVES) else None
 
-    def remarks(self, state: State, players: Sequence[str]) -> Sequence[Phrase]:
+    def remarks(self, state: State, players: Sequence[str]) -> Sequence[Text]:
         edition, sticks = labels.named(state.edition, state.edition.name), labels.STICKS[state.options.sticks]
-        return [Phrase("Edition: {edition}. Carried with: {sticks}.", edition=edition, sticks=sticks)]
+        return [Text("Edition: {edition}. Carried with: {sticks}.", edition=edition, sticks=sticks)]
 
-    def cards(self, options: Options) -> Mapping[str, Phrase]:
+    def cards(self, options: Options) -> Mapping[str, Text]:
         return labels.tags(options.edition)
 
     def lights(self, state: State, pending: Pending) -> Sequence[values.Light]:

@@ -1,15 +1,17 @@
 """The entrance and the flats, for laying out the lights."""
 
+from tablekeeper.core.words import Text
 from tablekeeper.games.landmarks import LandmarksPart
 from tablekeeper.games.packen_wirs.edition import Edition
-from tablekeeper.games.values import Phrase
 
 
-def _landmarks(edition: Edition) -> dict[int, Phrase]:
-    floors = {
-        floor.space: Phrase("floor {number}", number=number) for number, floor in enumerate(edition.floors, 1)
-    }
-    return {0: Phrase("the entrance"), **floors}
+class _Landmarks:
+    def spaces(self, edition: Edition) -> dict[int, Text]:
+        floors = {
+            floor.space: Text("floor {number}", number=number)
+            for number, floor in enumerate(edition.floors, 1)
+        }
+        return {0: Text("the entrance"), **floors}
 
 
-PART: LandmarksPart = _landmarks
+LANDMARKS: LandmarksPart = _Landmarks()

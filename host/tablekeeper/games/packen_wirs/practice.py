@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from tablekeeper.core.words import Text
 from tablekeeper.games.packen_wirs import bot, cards, events, reasons, rules, solo, words
 from tablekeeper.games.packen_wirs.pending import Pending
 from tablekeeper.games.packen_wirs.solo import Position
 from tablekeeper.games.packen_wirs.state import State
 from tablekeeper.games.packen_wirs.view import View, view
 from tablekeeper.games.practice import Advice, Objection, PracticePart, seats_setting
-from tablekeeper.games.values import Phrase, Refusal
+from tablekeeper.games.values import Refusal
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Attempt:
 
 
 class _Practice:
-    summary = Phrase(
+    summary = Text(
         "The computer deals the transport cards and chips, and draws the outcome of each carry by chance. "
         "The building and the cards are a stand-in, not the published ones."
     )
@@ -83,9 +84,9 @@ def _attempts(state: State, card: str) -> list[Attempt]:
     return found
 
 
-def _story(position: Position, players: Sequence[str]) -> list[list[tuple[Phrase, Phrase | None]]]:
+def _story(position: Position, players: Sequence[str]) -> list[list[tuple[Text, Text | None]]]:
     """The latest turns, newest first, as what happened and why. Loading ends the turn before it."""
-    turns: dict[int, list[tuple[Phrase, Phrase | None]]] = {}
+    turns: dict[int, list[tuple[Text, Text | None]]] = {}
     for before, event in position.entries:
         if not isinstance(event, events.Chip):
             number = before.turn.number - isinstance(event, events.Load)
@@ -94,4 +95,4 @@ def _story(position: Position, players: Sequence[str]) -> list[list[tuple[Phrase
     return list(turns.values())[::-1][: len(players)]
 
 
-PART: PracticePart = _Practice()
+PRACTICE: PracticePart = _Practice()

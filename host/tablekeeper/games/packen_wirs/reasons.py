@@ -2,34 +2,35 @@
 
 from collections.abc import Sequence
 
+from tablekeeper.core.words import Text
 from tablekeeper.games.packen_wirs import events, rules, words
 from tablekeeper.games.packen_wirs.solo import carry_percent
 from tablekeeper.games.packen_wirs.state import State
 from tablekeeper.games.practice import Objection
-from tablekeeper.games.values import Event, Phrase, Refusal
+from tablekeeper.games.values import Event, Refusal
 
 # The engine does not track hands, so these refusals are practice's own.
 _MESSAGES = {
-    "can_play": Phrase("You hold a card that can be played, so you may not pass."),
-    "not_in_hand": Phrase("That card is not in your hand. Choose one that is."),
+    "can_play": Text("You hold a card that can be played, so you may not pass."),
+    "not_in_hand": Text("That card is not in your hand. Choose one that is."),
 }
-_ONE_OF_EACH = Phrase("In a turn you move one mover, with a number card, a lift card, or one of each.")
-_LIFT = Phrase(
+_ONE_OF_EACH = Text("In a turn you move one mover, with a number card, a lift card, or one of each.")
+_LIFT = Text(
     "The lift runs from one floor to another. It does not stop on the stairs, or go up to the top floor."
 )
 _RULES = {
-    "can_play": Phrase("You must move a mover if you can, even when that helps somebody else."),
-    "off_the_path": Phrase(
+    "can_play": Text("You must move a mover if you can, even when that helps somebody else."),
+    "off_the_path": Text(
         "A number card moves exactly that far, all up or all down. "
         "No steps may be left over at the entrance or the top floor (house rule)."
     ),
-    "resting": Phrase("A break card stops a mover until the next turn of whoever played it."),
-    "last_awake": Phrase("One mover must always stay awake, or the next player could do nothing."),
-    "own_helper": Phrase("Furniture is carried by two players, with one stick each."),
+    "resting": Text("A break card stops a mover until the next turn of whoever played it."),
+    "last_awake": Text("One mover must always stay awake, or the next player could do nothing."),
+    "own_helper": Text("Furniture is carried by two players, with one stick each."),
     **dict.fromkeys(("other_mover", "second_number", "second_lift"), _ONE_OF_EACH),
     **dict.fromkeys(("no_lift_door", "same_floor", "lift_to_top"), _LIFT),
 }
-_ORDER = Phrase(
+_ORDER = Text(
     "A turn goes in order: move a mover with cards from your hand, play a break if you wish, then ring."
 )
 
@@ -39,43 +40,43 @@ def of_refusal(refusal: Refusal, players: Sequence[str]) -> Objection:
     return Objection(message, _RULES.get(refusal.code, _ORDER))
 
 
-def of_event(before: State, event: Event) -> Phrase | None:
+def of_event(before: State, event: Event) -> Text | None:
     match event:
         case events.Ring():
             return _of_ring(before, rules.apply(before, event))
         case events.Deliver() if before.delivery:
-            return Phrase(
+            return Text(
                 "At a real table two players carry it with sticks. Here the computer draws the outcome by "
                 "chance: this card succeeds {percent}% of the time. Success pays both; a failure pays "
                 "nothing.",
                 percent=carry_percent(before.delivery.load),
             )
         case events.Bonus():
-            return Phrase(
+            return Text(
                 "This load reached a bonus floor without the lift, so the player alone draws from a bag of "
                 "coins and worthless buttons, even after a failure."
             )
         case events.Load():
-            return Phrase("An empty mover takes the cheapest furniture card left, and a new face-down chip.")
+            return Text("An empty mover takes the cheapest furniture card left, and a new face-down chip.")
         case events.Pass():
-            return Phrase("No card in that hand could be played. In practice, a pass draws a new hand.")
+            return Text("No card in that hand could be played. In practice, a pass draws a new hand.")
         case events.Rest():
             return _RULES["resting"]
     return None
 
 
-def _of_ring(before: State, after: State) -> Phrase:
+def _of_ring(before: State, after: State) -> Text:
     floor = before.edition.floor_at(before.mover(before.turn.mover or "").space)
     if floor is None:
-        return Phrase(
+        return Text(
             "The mover is on the stairs, so it cannot have arrived. Ringing still earns a peek at its chip."
         )
     if after.delivery is None:
-        return Phrase(
+        return Text(
             "Its chip does not name floor {floor}. Only whoever rang has seen which it names.", floor=floor
         )
     if before.edition.floors[floor - 1].bonus_draws and not after.delivery.draws:
-        return Phrase(
+        return Text(
             "Its chip names floor {floor}. It rode the lift, so there is no stair bonus.", floor=floor
         )
-    return Phrase("Its chip names floor {floor}, where it stands. A delivery follows.", floor=floor)
+    return Text("Its chip names floor {floor}, where it stands. A delivery follows.", floor=floor)

@@ -60,7 +60,7 @@ def _count(number: int | None, colour: Colour) -> list[Light]:
 
 
 def _button(mover: str) -> Light:
-    return Light(f"shape:{MOVERS.index(mover)}", COLOURS[mover], PATTERNS[mover])
+    return Light(f"button:{MOVERS.index(mover)}", COLOURS[mover], PATTERNS[mover])
 
 
 def _ring(view: View) -> list[Light]:
@@ -80,7 +80,7 @@ def _turn_ring(view: View) -> list[Light]:
     if view.pointed:
         return _count(view.pointed, VIOLET)
     movers = dict.fromkeys(trip.mover for trip in view.reachable)
-    lift = [Light("shape:3", VIOLET)] if view.pending.cards[:1] == (cards.LIFT,) else []
+    lift = [Light("button:3", VIOLET)] if view.pending.cards[:1] == (cards.LIFT,) else []
     return [*map(_button, movers), *lift]
 
 

@@ -113,7 +113,7 @@ def _by_chance(position: Position) -> Event | None:
     if state.delivery and state.phase == "carry":
         return events.Deliver(ok=position.luck("carry").randrange(100) < carry_percent(state.delivery.load))
     if state.delivery and state.phase == "bonus":
-        return chance.PART.draw(state, state.delivery.draws, position.luck("bonus"))
+        return chance.CHANCE.draw(state, state.delivery.draws, position.luck("bonus"))
     if state.phase not in ("load", "turn"):
         return None
     for mover in state.movers:

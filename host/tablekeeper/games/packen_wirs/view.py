@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from tablekeeper.core.words import Text
 from tablekeeper.games.packen_wirs import cards, delivery_inputs, events, labels, rules, scoring
 from tablekeeper.games.packen_wirs.building import Building, draw_building
 from tablekeeper.games.packen_wirs.cards import Trip
@@ -15,13 +16,12 @@ from tablekeeper.games.packen_wirs.pending import (
     mover_to_scan,
 )
 from tablekeeper.games.packen_wirs.state import Delivery, Mover, Peek, Phase, State, Turn
-from tablekeeper.games.values import Phrase
 
 
 @dataclass(frozen=True)
 class MoverView:
     name: str
-    label: Phrase
+    label: Text
     button: str
     space: int
     floor: int | None
@@ -66,10 +66,10 @@ class View:
     def building(self) -> Building:
         return draw_building(self.options.edition)
 
-    def named(self, text: str) -> Phrase:
+    def named(self, text: str) -> Text:
         return labels.named(self.options.edition, text)
 
-    def pieces(self, load: Furniture) -> list[Phrase]:
+    def pieces(self, load: Furniture) -> list[Text]:
         return [labels.piece(piece) for piece in load.pieces]
 
 

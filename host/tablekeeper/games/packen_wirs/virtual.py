@@ -2,11 +2,12 @@
 
 import random
 
+from tablekeeper.core.words import Text
 from tablekeeper.games.packen_wirs import cards, delivery_inputs, events, rules
 from tablekeeper.games.packen_wirs.cards import BREAK, LIFT, Trip
 from tablekeeper.games.packen_wirs.pending import BUTTON_OF_MOVER, Pending, helper_seats, mover_to_scan
 from tablekeeper.games.packen_wirs.state import Mover, State
-from tablekeeper.games.values import Card, Phrase, Pile, Press
+from tablekeeper.games.values import Card, Pile, Press
 
 _CLEAN_CARRIES = 0.75
 
@@ -14,13 +15,13 @@ _CLEAN_CARRIES = 0.75
 def piles(state: State, pending: Pending, seed: str) -> list[Pile]:
     found = []
     if chip := _chip_to_scan(state, pending, seed):
-        found.append(Pile(Phrase("The doorbell chips"), (chip,), face_down=True))
+        found.append(Pile(Text("The doorbell chips"), (chip,), face_down=True))
     if state.phase in ("load", "arrive"):
         offered = state.cheapest if state.phase == "load" else state.pile
         tags = tuple(cards.furniture_tag(item.card) for item in offered)
-        found.append(Pile(Phrase("The furniture cards"), tags))
+        found.append(Pile(Text("The furniture cards"), tags))
     if state.phase in ("turn", "moved") and (hand := _hand(state, seed)):
-        found.append(Pile(Phrase("The hand of the player who is next"), hand))
+        found.append(Pile(Text("The hand of the player who is next"), hand))
     return found
 
 

@@ -2,57 +2,58 @@
 
 from collections.abc import Sequence
 
+from tablekeeper.core.words import Text
 from tablekeeper.games.packen_wirs import events, labels, rules
 from tablekeeper.games.packen_wirs.state import State
-from tablekeeper.games.values import Event, Phrase, Refusal
+from tablekeeper.games.values import Event, Refusal
 
 _REFUSALS = {
-    "match_over": Phrase("The match is over. Undo to go back, or start a new match."),
-    "load_due": Phrase("A mover is waiting for furniture. Load the cheapest card first."),
-    "card_due": Phrase("{player} is to play. Play a number or lift card, or pass."),
-    "ring_due": Phrase("{player} has played a card. Ring the doorbell to end the turn."),
-    "referee_only": Phrase("This match is only refereed. Say who delivers, and which furniture card."),
-    "helper_due": Phrase("{player} has arrived, and must pick a helper first."),
-    "verdict_due": Phrase("The furniture is being carried. Say whether it was delivered."),
-    "bonus_due": Phrase("{player} draws the stair bonus first. Enter the coins."),
-    "no_such_seat": Phrase("There is no such seat. Seats count from 0 to {last}."),
-    "no_such_floor": Phrase("This house has no such floor. Its floors are 1 to {last}."),
-    "no_such_space": Phrase("This house has no such space. Its spaces are 0 to {last}."),
-    "no_such_mover": Phrase("There is no such mover. Choose red, blue or green."),
-    "no_such_card": Phrase("This edition has no such furniture card. Check the card and the edition."),
-    "no_such_number": Phrase("A number card moves 1 to 7 spaces. Check the card."),
-    "card_used": Phrase("That furniture card has left the pile already. Take another."),
-    "not_cheapest": Phrase("The cheapest furniture goes first. Take a card that pays {pay}."),
-    "already_loaded": Phrase("{mover} has furniture already. Load another mover."),
-    "not_loaded": Phrase("{mover} has no furniture card yet. Load it first."),
-    "out_of_play": Phrase("{mover} has nothing left to carry and is out of play. Choose another mover."),
-    "already_scanned": Phrase("The chip of {mover} is noted already. If it was misread, use “Fix”."),
-    "not_scanned": Phrase("No chip is noted for {mover}, so there is none to forget."),
-    "whose_chip": Phrase("Whose chip is that? Pick its mover, then slide it again."),
-    "no_chip_due": Phrase("No mover is waiting for a chip. If one was misread, use “Fix”."),
-    "other_mover": Phrase("One mover a turn: go on with {mover}, or ring."),
-    "resting": Phrase("{mover} is on a break until the next turn of {player}."),
-    "second_number": Phrase("Only one number card a turn. Ring to end this turn first."),
-    "second_lift": Phrase("Only one lift card a turn. Ring to end this turn first."),
-    "off_the_path": Phrase("That would take {mover} off the stairs. Choose another way, mover or card."),
-    "no_lift_door": Phrase("{mover} is not at a lift door. Walk to a floor first."),
-    "same_floor": Phrase("The lift has to go to another floor. Choose one, or play another card."),
-    "lift_to_top": Phrase("The lift does not go up to the top floor. Take the stairs."),
-    "last_awake": Phrase("{mover} is the only mover awake, and cannot take a break. Just ring."),
-    "wrong_chip": Phrase("{mover} is not at the flat on that chip. Ring without showing it."),
-    "card_useless": Phrase("No mover can use that card now. Play another, or pass."),
-    "card_waiting": Phrase("A card is waiting. Finish playing it, or take it back."),
-    "card_unfinished": Phrase("Pick the mover and where it goes. To take the card back, press OK again."),
-    "mover_due": Phrase("Pick the mover first."),
-    "own_helper": Phrase("It takes two to carry. {player} must pick another player."),
-    "coins_out_of_range": Phrase("The bonus is 0 to {most} coins, one at most for each draw. Count again."),
-    "has_arrived": Phrase("{mover} has arrived. Undo the ring first."),
-    "adjustment_out_of_range": Phrase("Give 1 to {most} marks, with a minus sign to take them away."),
+    "match_over": Text("The match is over. Undo to go back, or start a new match."),
+    "load_due": Text("A mover is waiting for furniture. Load the cheapest card first."),
+    "card_due": Text("{player} is to play. Play a number or lift card, or pass."),
+    "ring_due": Text("{player} has played a card. Ring the doorbell to end the turn."),
+    "referee_only": Text("This match is only refereed. Say who delivers, and which furniture card."),
+    "helper_due": Text("{player} has arrived, and must pick a helper first."),
+    "verdict_due": Text("The furniture is being carried. Say whether it was delivered."),
+    "bonus_due": Text("{player} draws the stair bonus first. Enter the coins."),
+    "no_such_seat": Text("There is no such seat. Seats count from 0 to {last}."),
+    "no_such_floor": Text("This house has no such floor. Its floors are 1 to {last}."),
+    "no_such_space": Text("This house has no such space. Its spaces are 0 to {last}."),
+    "no_such_mover": Text("There is no such mover. Choose red, blue or green."),
+    "no_such_card": Text("This edition has no such furniture card. Check the card and the edition."),
+    "no_such_number": Text("A number card moves 1 to 7 spaces. Check the card."),
+    "card_used": Text("That furniture card has left the pile already. Take another."),
+    "not_cheapest": Text("The cheapest furniture goes first. Take a card that pays {pay}."),
+    "already_loaded": Text("{mover} has furniture already. Load another mover."),
+    "not_loaded": Text("{mover} has no furniture card yet. Load it first."),
+    "out_of_play": Text("{mover} has nothing left to carry and is out of play. Choose another mover."),
+    "already_scanned": Text("The chip of {mover} is noted already. If it was misread, use “Fix”."),
+    "not_scanned": Text("No chip is noted for {mover}, so there is none to forget."),
+    "whose_chip": Text("Whose chip is that? Pick its mover, then slide it again."),
+    "no_chip_due": Text("No mover is waiting for a chip. If one was misread, use “Fix”."),
+    "other_mover": Text("One mover a turn: go on with {mover}, or ring."),
+    "resting": Text("{mover} is on a break until the next turn of {player}."),
+    "second_number": Text("Only one number card a turn. Ring to end this turn first."),
+    "second_lift": Text("Only one lift card a turn. Ring to end this turn first."),
+    "off_the_path": Text("That would take {mover} off the stairs. Choose another way, mover or card."),
+    "no_lift_door": Text("{mover} is not at a lift door. Walk to a floor first."),
+    "same_floor": Text("The lift has to go to another floor. Choose one, or play another card."),
+    "lift_to_top": Text("The lift does not go up to the top floor. Take the stairs."),
+    "last_awake": Text("{mover} is the only mover awake, and cannot take a break. Just ring."),
+    "wrong_chip": Text("{mover} is not at the flat on that chip. Ring without showing it."),
+    "card_useless": Text("No mover can use that card now. Play another, or pass."),
+    "card_waiting": Text("A card is waiting. Finish playing it, or take it back."),
+    "card_unfinished": Text("Pick the mover and where it goes. To take the card back, press OK again."),
+    "mover_due": Text("Pick the mover first."),
+    "own_helper": Text("It takes two to carry. {player} must pick another player."),
+    "coins_out_of_range": Text("The bonus is 0 to {most} coins, one at most for each draw. Count again."),
+    "has_arrived": Text("{mover} has arrived. Undo the ring first."),
+    "adjustment_out_of_range": Text("Give 1 to {most} marks, with a minus sign to take them away."),
 }
 
 
-def explain(refusal: Refusal, players: Sequence[str]) -> Phrase:
-    return Phrase(_REFUSALS[refusal.code].template, **_named(dict(refusal.facts), players))
+def explain(refusal: Refusal, players: Sequence[str]) -> Text:
+    return Text(_REFUSALS[refusal.code].template, **_named(dict(refusal.facts), players))
 
 
 def _named(facts: dict[str, object], players: Sequence[str]) -> dict[str, object]:
@@ -64,44 +65,42 @@ def _named(facts: dict[str, object], players: Sequence[str]) -> dict[str, object
 
 
 _EVENTS = {
-    "load": Phrase("{mover} is loaded with {card}"),
-    "chip": Phrase("The chip of {mover} is noted"),
-    "lift": Phrase("{player} takes {mover} by lift to floor {floor}"),
-    "rest": Phrase("{player} gives {mover} a break"),
-    "pass": Phrase("{player} passes"),
-    "arrive": Phrase("{player} arrives with {card}"),
-    "helper": Phrase("{player} helps to carry"),
-    "forget_chip": Phrase("The chip of {mover} is forgotten"),
-    "place": Phrase("{mover} is put on space {space}"),
-    "adjust": Phrase("The money of {player} changes by {marks:+d}"),
+    "load": Text("{mover} is loaded with {card}"),
+    "chip": Text("The chip of {mover} is noted"),
+    "lift": Text("{player} takes {mover} by lift to floor {floor}"),
+    "rest": Text("{player} gives {mover} a break"),
+    "pass": Text("{player} passes"),
+    "arrive": Text("{player} arrives with {card}"),
+    "helper": Text("{player} helps to carry"),
+    "forget_chip": Text("The chip of {mover} is forgotten"),
+    "place": Text("{mover} is put on space {space}"),
+    "adjust": Text("The money of {player} changes by {marks:+d}"),
 }
 
 
-def describe(before: State, event: Event, players: Sequence[str]) -> Phrase:
+def describe(before: State, event: Event, players: Sequence[str]) -> Text:
     facts: dict[str, object] = {"seat": before.acting_seat, "mover": before.turn.mover}
     facts |= event.model_dump(exclude={"floor"} if isinstance(event, events.Chip) else {"chip"})
     if isinstance(event, events.Load | events.Arrive):
         facts["card"] = labels.named(before.edition, event.card)
     sentence = _EVENTS.get(event.do) or _by_result(before, event)
-    return Phrase(sentence.template, **{**_named(facts, players), **sentence.facts})
+    return Text(sentence.template, **{**_named(facts, players), **sentence.facts})
 
 
-def _by_result(before: State, event: Event) -> Phrase:
+def _by_result(before: State, event: Event) -> Text:
     match event:
         case events.Move(steps=steps) if steps > 0:
-            return Phrase("{player} moves {mover} up {steps}")
+            return Text("{player} moves {mover} up {steps}")
         case events.Move(steps=steps):
-            return Phrase("{player} moves {mover} down {steps}", steps=-steps)
+            return Text("{player} moves {mover} down {steps}", steps=-steps)
         case events.Deliver(ok=True) if before.delivery:
-            return Phrase("Delivered: each carrier earns {pay}", pay=before.delivery.load.pay)
+            return Text("Delivered: each carrier earns {pay}", pay=before.delivery.load.pay)
         case events.Deliver():
-            return Phrase("The delivery failed, and pays nothing")
+            return Text("The delivery failed, and pays nothing")
         case events.Bonus(bag_draws=None):
-            return Phrase("{player} gets a stair bonus of {coins}")
+            return Text("{player} gets a stair bonus of {coins}")
         case events.Bonus():
-            return Phrase(
-                "{player} gets a stair bonus of {coins} from the bag on screen (draws: {bag_draws})"
-            )
+            return Text("{player} gets a stair bonus of {coins} from the bag on screen (draws: {bag_draws})")
     if arrival := rules.apply(before, event).delivery:
-        return Phrase("{player} rings, and {mover} has arrived on floor {floor}", floor=arrival.floor)
-    return Phrase("{player} rings, and {mover} has not arrived")
+        return Text("{player} rings, and {mover} has arrived on floor {floor}", floor=arrival.floor)
+    return Text("{player} rings, and {mover} has not arrived")

@@ -11,7 +11,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from tablekeeper.games.xactika import thumb
+from tablekeeper.games.xactika import heuristics
 from tablekeeper.games.xactika.deck import HAND_SIZE, SHAPES, value_of
 from tablekeeper.games.xactika.events import Bid, Call, Play
 from tablekeeper.games.xactika.playouts import Numbers, Playouts, suit_number
@@ -42,7 +42,7 @@ def decide(view: View) -> Decision:
         return Decision(*candidates[0])
     chance = Random(f"{view.hand}/{view.bids}/{view.tricks_won}")
     deals = list(islice(possible_deals(view, chance), _HANDS_PER_DECISION // seats))
-    wanted = _all_bids(view, deals) if view.phase == "bid" else np.array(thumb.targets(view))
+    wanted = _all_bids(view, deals) if view.phase == "bid" else np.array(heuristics.targets(view))
     playouts = Playouts(deals, len(candidates), view.tricks_won, wanted)
     if view.phase == "bid":
         leader = np.full(len(wanted), (view.dealer + 1) % seats)
@@ -65,7 +65,7 @@ def _candidates(view: View) -> list[_Candidate]:
     if view.phase == "call":
         return [(Call(shape=shape), shape) for shape in SHAPES]
     plays = [Play(card=card) for card, legal in view.hand if legal]
-    shapes = [None] if thumb.open_trick(view) or len(plays) == 1 else SHAPES
+    shapes = [None] if heuristics.open_trick(view) or len(plays) == 1 else SHAPES
     return [(play, shape) for play in plays for shape in shapes]
 
 
@@ -73,20 +73,20 @@ def _all_bids(view: View, deals: list[list[int]]) -> Numbers:
     """By playout and seat. Those still to bid do so by rule of thumb."""
     seats, own_seat, rows = len(view.bids), view.turn or 0, []
     later = [(own_seat + step) % seats for step in range(1, view.bids.count(None))]
-    shares = [[thumb.share(deal[seat], seats) for seat in later] for deal in deals]
-    made = thumb.targets(view)
+    shares = [[heuristics.share(deal[seat], seats) for seat in later] for deal in deals]
+    made = heuristics.targets(view)
     for own in _allowed_bids(view):
         made[own_seat] = own
         for expected in shares:
             bids = made.copy()
             for seat, share in zip(later, expected, strict=True):
-                bids[seat] = thumb.bid(share, HAND_SIZE - sum(bids) if seat == view.dealer else None)
+                bids[seat] = heuristics.bid(share, HAND_SIZE - sum(bids) if seat == view.dealer else None)
             rows.append(bids)
     return np.array(rows)
 
 
 def _finish_trick(view: View, playouts: Playouts, candidates: list[_Candidate], deals: int) -> Numbers:
-    trick = thumb.open_trick(view)
+    trick = heuristics.open_trick(view)
     openings = np.array([_opening(view, candidate) for candidate in candidates])
     slot, suit, best, winner = openings.repeat(deals, axis=0).T
     played = len(trick.plays) if trick else 0
@@ -99,9 +99,9 @@ def _finish_trick(view: View, playouts: Playouts, candidates: list[_Candidate], 
 
 def _opening(view: View, candidate: _Candidate) -> tuple[int, int, int, int]:
     """The slot played, and then the trick's suit, best value and winner so far."""
-    (move, shape), seat, trick = candidate, view.turn or 0, thumb.open_trick(view)
+    (move, shape), seat, trick = candidate, view.turn or 0, heuristics.open_trick(view)
     card = move.card if isinstance(move, Play) else view.tricks[-1].plays[0].card
-    slot = sum(thumb.INDEX[held] < thumb.INDEX[card] for held, _ in view.hand)
+    slot = sum(heuristics.INDEX[held] < heuristics.INDEX[card] for held, _ in view.hand)
     if shape:
         return slot, suit_number(card, shape), value_of(card), seat
     assert trick and trick.shape and trick.best_value and trick.best_seat is not None

@@ -1,10 +1,14 @@
 """Joins Xactika's parts to the `Game` protocol."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
+from tablekeeper.core.words import Text
 from tablekeeper.games import values
+from tablekeeper.games.lesson import LessonPart
+from tablekeeper.games.practice import PracticePart
 from tablekeeper.games.protocol import Game
-from tablekeeper.games.values import Event, Phrase, SheetRow
+from tablekeeper.games.values import Event, SheetRow
 from tablekeeper.games.xactika import events, inputs, rules, scoring, signals, view, virtual, words
 from tablekeeper.games.xactika.deck import DECK
 from tablekeeper.games.xactika.events import CORRECTIONS, PLAYS, Options
@@ -14,7 +18,7 @@ from tablekeeper.games.xactika.state import State
 
 class Xactika(Game[State, Options, Pending]):
     name = "xactika"
-    title = Phrase("Xactika")
+    title = Text("Xactika")
     seats = range(2, 11)
     options_model = Options
     events = (*PLAYS, *CORRECTIONS)
@@ -33,31 +37,43 @@ class Xactika(Game[State, Options, Pending]):
     view = staticmethod(view.view)
     act = staticmethod(virtual.act)
 
+    # On first use, since the bot loads NumPy and builds its tables.
+
+    @cached_property
+    def lesson(self) -> LessonPart:
+        from tablekeeper.games.xactika.lesson import LESSON
+
+        return LESSON
+
+    @cached_property
+    def practice(self) -> PracticePart:
+        from tablekeeper.games.xactika.practice import PRACTICE
+
+        return PRACTICE
+
     def sheet(self, state: State) -> Sequence[SheetRow]:
         rows = [
-            SheetRow(
-                Phrase("Round {round}", round=played.number), scoring.round_points(played, state.options)
-            )
+            SheetRow(Text("Round {round}", round=played.number), scoring.round_points(played, state.options))
             for played in scoring.scored_rounds(state)
         ]
-        return [*rows, SheetRow(Phrase("Adjusted"), state.adjustments)] if any(state.adjustments) else rows
+        return [*rows, SheetRow(Text("Adjusted"), state.adjustments)] if any(state.adjustments) else rows
 
     def fewest_wins(self, options: Options) -> bool:
         return options.variant == "low"
 
     def tallies(self, state: State) -> Sequence[values.Tally]:
         hits, tries = scoring.exact_bids(state)
-        return [values.Tally("exact_bids", Phrase("Exact bids"), hits, tries)]
+        return [values.Tally("exact_bids", Text("Exact bids"), hits, tries)]
 
     def actor(self, state: State, event: Event) -> int | None:
         return state.round.turn if isinstance(event, events.Bid | events.Call | events.Play) else None
 
-    def remarks(self, state: State, players: Sequence[str]) -> Sequence[Phrase]:
+    def remarks(self, state: State, players: Sequence[str]) -> Sequence[Text]:
         return [words.accuse(revoke, players) for revoke in scoring.revokes(state)]
 
-    def cards(self, options: Options) -> Mapping[str, Phrase]:
+    def cards(self, options: Options) -> Mapping[str, Text]:
         return {
-            card: Phrase(
+            card: Text(
                 "ball ×{balls}, cube ×{cubes}, cone ×{cones}, star ×{stars}",
                 **dict(zip(("balls", "cubes", "cones", "stars"), card, strict=True)),
             )

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from tablekeeper.games.xactika import thumb
+from tablekeeper.games.xactika import heuristics
 from tablekeeper.games.xactika.deck import HAND_SIZE, count_of, value_of
-from tablekeeper.games.xactika.thumb import CARDS, SUITS
+from tablekeeper.games.xactika.heuristics import CARDS, SUITS
 
 Numbers = NDArray[np.int64]
 
@@ -31,15 +31,15 @@ def _following_table() -> Numbers:
     for following in _BYTES:
         for winning in {following >> lower << lower for lower in range(HAND_SIZE + 1)}:
             table[:, :, following, winning] = [
-                [thumb.follow(following, winning, wants, last) for last in _NO_YES] for wants in _NO_YES
+                [heuristics.follow(following, winning, wants, last) for last in _NO_YES] for wants in _NO_YES
             ]
     return table.astype(np.int64)
 
 
 _FOLLOW = _following_table()
-_LEAD = np.array([[thumb.lead(hand, wants) for hand in _BYTES] for wants in _NO_YES])
-_DISCARD = np.array([[thumb.discard(hand, wants) for hand in _BYTES] for wants in _NO_YES])
-_CALL = np.array([[suit_number(card, thumb.call(card, wants)) for card in CARDS] for wants in _NO_YES])
+_LEAD = np.array([[heuristics.lead(hand, wants) for hand in _BYTES] for wants in _NO_YES])
+_DISCARD = np.array([[heuristics.discard(hand, wants) for hand in _BYTES] for wants in _NO_YES])
+_CALL = np.array([[suit_number(card, heuristics.call(card, wants)) for card in CARDS] for wants in _NO_YES])
 
 
 def _slots_where(table: NDArray[np.uint8], cards: Numbers) -> Numbers:
@@ -55,7 +55,7 @@ class Playouts:
     def __init__(
         self, deals: Sequence[Sequence[int]], copies: int, won: Sequence[int], wanted: Numbers
     ) -> None:
-        hands = [thumb.members(hand) for deal in deals for hand in deal]
+        hands = [heuristics.members(hand) for deal in deals for hand in deal]
         self._seats, rows = len(won), copies * len(deals)
         self._cards = np.array([hand + [0] * (HAND_SIZE - len(hand)) for hand in hands])
         self._in_suit = _slots_where(_IN_SUIT, self._cards)

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 
+from tablekeeper.core.words import Text
 from tablekeeper.games.practice import LEARNER, Advice, Objection, PracticePart, Setting, seats_setting
-from tablekeeper.games.values import Event, Phrase, Refusal
+from tablekeeper.games.values import Event, Refusal
 from tablekeeper.games.xactika import bot, rules, words
 from tablekeeper.games.xactika.deck import DECK, HAND_SIZE, count_of, value_of
 from tablekeeper.games.xactika.events import Bid, Call, Deal, Options, Play, StartRound
@@ -17,9 +18,9 @@ Position = tuple[State, str]
 
 _SLIM_CHANCE = 0.1
 _GOALS = {
-    "high": Phrase("High: take the most tricks"),
-    "low": Phrase("Low: take the fewest tricks"),
-    "bid": Phrase("Bid: take exactly the tricks that you bid"),
+    "high": Text("High: take the most tricks"),
+    "low": Text("Low: take the fewest tricks"),
+    "bid": Text("Bid: take exactly the tricks that you bid"),
 }
 
 
@@ -35,11 +36,11 @@ def view_of_next(state: State) -> View:
 
 
 class _Practice:
-    summary = Phrase("The computer shuffles and deals. Each bot sees only its own hand and the cards played.")
+    summary = Text("The computer shuffles and deals. Each bot sees only its own hand and the cards played.")
     settings = (
-        Setting("variant", Phrase("How to win"), _GOALS, "high"),
+        Setting("variant", Text("How to win"), _GOALS, "high"),
         seats_setting(range(2, 11), default=4),
-        Setting("rounds", Phrase("Rounds to play"), {"1": "1", "3": "3", "8": "8"}, "1"),
+        Setting("rounds", Text("Rounds to play"), {"1": "1", "3": "3", "8": "8"}, "1"),
     )
     moves = (StartRound, Bid, Play, Call)
 
@@ -71,7 +72,7 @@ class _Practice:
     def advise(self, position: Position) -> Advice:
         state, _ = position
         if not state.in_round:
-            return Advice(StartRound(), Phrase("There is no other move."))
+            return Advice(StartRound(), Text("There is no other move."))
         chosen = bot.decide(view_of_next(state))
         return Advice(chosen.move, _reason(chosen))
 
@@ -79,24 +80,24 @@ class _Practice:
         return Objection(_message(refusal, players), _rule_behind(position[0], refusal))
 
 
-def _reason(chosen: bot.Decision) -> Phrase:
+def _reason(chosen: bot.Decision) -> Text:
     if not chosen.deals:
-        return Phrase("There is no other move.")
-    outlook = Phrase(
+        return Text("There is no other move.")
+    outlook = Text(
         "Over {deals} guesses at the hidden hands, your tricks in this round came to {tricks:.1f} on "
         "average.",
         deals=chosen.deals,
         tricks=chosen.tricks_expected,
     )
     if isinstance(chosen.move, Bid):
-        return Phrase("Bid {bid}. {outlook}", bid=chosen.move.tricks, outlook=outlook)
+        return Text("Bid {bid}. {outlook}", bid=chosen.move.tricks, outlook=outlook)
     if chosen.chance_of_this_trick < _SLIM_CHANCE:
-        return Phrase(
+        return Text(
             "{move} It will hardly take this trick, but it does best over the whole round. {outlook}",
             move=_card_or_call(chosen),
             outlook=outlook,
         )
-    return Phrase(
+    return Text(
         "{move} It takes this trick about {percent}% of the time. {outlook}",
         move=_card_or_call(chosen),
         percent=5 * round(20 * chosen.chance_of_this_trick),
@@ -104,31 +105,31 @@ def _reason(chosen: bot.Decision) -> Phrase:
     )
 
 
-def _card_or_call(chosen: bot.Decision) -> Phrase:
+def _card_or_call(chosen: bot.Decision) -> Text:
     if not isinstance(chosen.move, Play):
-        return Phrase("Call {shape}.", shape=words.shape_name(chosen.shape))
+        return Text("Call {shape}.", shape=words.shape_name(chosen.shape))
     value = value_of(chosen.move.card)
     if chosen.shape is None:
-        return Phrase("Play the outlined {value}.", value=value)
-    return Phrase(
+        return Text("Play the outlined {value}.", value=value)
+    return Text(
         "Lead the outlined {value}, to call {shape}.", value=value, shape=words.shape_name(chosen.shape)
     )
 
 
-def _message(refusal: Refusal, players: Sequence[str]) -> Phrase:
+def _message(refusal: Refusal, players: Sequence[str]) -> Text:
     # The table's own words for these speak of taking a card back, and of the reader.
     if refusal.code == "must_follow":
         shape, count = words.shape_name(refusal.facts["shape"]), refusal.facts["count"]
-        return Phrase("You must play a card with {shape} ×{count}.", shape=shape, count=count)
+        return Text("You must play a card with {shape} ×{count}.", shape=shape, count=count)
     if refusal.code in ("not_in_hand", "already_played"):
-        return Phrase("That card is not in your hand. Choose one that is.")
+        return Text("That card is not in your hand. Choose one that is.")
     return words.explain(refusal, players)
 
 
-def _rule_behind(state: State, refusal: Refusal) -> Phrase:
+def _rule_behind(state: State, refusal: Refusal) -> Text:
     current, trick = state.round, state.round.open_trick
     if refusal.code == "must_follow" and trick.shape and current.turn is not None:
-        return Phrase(
+        return Text(
             "The call is {shape} ×{count}. Whoever holds a card with exactly that many must play one, "
             "and you hold {held}. Only a player who has none may play any card.",
             shape=words.shape_name(trick.shape),
@@ -136,15 +137,15 @@ def _rule_behind(state: State, refusal: Refusal) -> Phrase:
             held=len(rules.legal_cards(current, current.turn)),
         )
     if refusal.code == "bids_total_eight":
-        return Phrase(
+        return Text(
             "The others have bid {total} in all, and there are 8 tricks. "
             "The dealer may not make the bids fit, so at least one player always misses.",
             total=sum(current.bids),
         )
-    return Phrase(
+    return Text(
         "A round goes in order: the deal, any bids, then eight tricks. "
         "In each, the leader plays a card from their hand and calls a suit, and the others follow."
     )
 
 
-PART: PracticePart = _Practice()
+PRACTICE: PracticePart = _Practice()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 
 from tablekeeper.games.xactika.deck import HAND_SIZE
-from tablekeeper.games.xactika.thumb import CARDS, SUITS, bits, members
+from tablekeeper.games.xactika.heuristics import CARDS, SUITS, bits, members
 from tablekeeper.games.xactika.view import View
 
 

@@ -32,7 +32,7 @@ def lights(view: View) -> list[Light]:
     if trick and not trick.closed and trick.shape and trick.best_seat is not None:
         shown += [
             Light(at(trick.best_seat), GREEN, "pulse"),
-            Light(f"shape:{SHAPES.index(trick.shape)}", VIOLET),
+            Light(f"button:{SHAPES.index(trick.shape)}", VIOLET),
         ]
     return shown
 

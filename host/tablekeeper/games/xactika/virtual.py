@@ -3,7 +3,8 @@
 import random
 from collections.abc import Sequence
 
-from tablekeeper.games.values import Card, Phrase, Pile, Press
+from tablekeeper.core.words import Text
+from tablekeeper.games.values import Card, Pile, Press
 from tablekeeper.games.xactika.deck import DECK, HAND_SIZE, SHAPES, count_of, value_of
 from tablekeeper.games.xactika.inputs import Pending
 from tablekeeper.games.xactika.state import Round, State
@@ -15,8 +16,8 @@ def piles(state: State, seed: str) -> list[Pile]:
     if current.turn is None or not state.in_round or deck[: len(current.dealt)] != list(current.dealt):
         return []
     if state.phase == "deal":
-        return [Pile(Phrase("The deck"), (deck[len(current.dealt)],), face_down=True)]
-    return [Pile(Phrase("The hand of the player who is next"), _hand(current, current.turn, deck))]
+        return [Pile(Text("The deck"), (deck[len(current.dealt)],), face_down=True)]
+    return [Pile(Text("The hand of the player who is next"), _hand(current, current.turn, deck))]
 
 
 def act(state: State, pending: Pending, seed: str) -> Card | Press:

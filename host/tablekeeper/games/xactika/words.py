@@ -5,7 +5,8 @@ They avoid the word "turn", which the plain words use for a trick.
 
 from collections.abc import Mapping, Sequence
 
-from tablekeeper.games.values import Event, Phrase, Refusal
+from tablekeeper.core.words import Text
+from tablekeeper.games.values import Event, Refusal
 from tablekeeper.games.xactika import events
 from tablekeeper.games.xactika.deck import is_card, value_of
 from tablekeeper.games.xactika.state import Revoke, State
@@ -22,59 +23,55 @@ PLAIN_WORDS = {
     "ja": {"スート": "マーク", "トリック": "ターン", "ラウンド": "ゲーム"},
 }
 
-_SHAPES = {"ball": Phrase("ball"), "cube": Phrase("cube"), "cone": Phrase("cone"), "star": Phrase("star")}
+_SHAPES = {"ball": Text("ball"), "cube": Text("cube"), "cone": Text("cone"), "star": Text("star")}
 
 _REFUSALS = {
-    "match_over": Phrase("The match is over. Undo to go back, or start a new match."),
-    "no_round": Phrase("No round is under way. Start the next round first."),
-    "round_under_way": Phrase(
-        "This round is not over. Finish it, or enter how many tricks each player took."
-    ),
-    "deal_due": Phrase(
-        "The deal is not complete. Scan the next card for {player}, or drop the scanned deal."
-    ),
-    "bid_due": Phrase("The bids come first. Enter the bid of {player}."),
-    "play_due": Phrase("It is time for a card. {player} plays next."),
-    "call_due": Phrase("{player} has led and must call a suit first."),
-    "nothing_led": Phrase(
+    "match_over": Text("The match is over. Undo to go back, or start a new match."),
+    "no_round": Text("No round is under way. Start the next round first."),
+    "round_under_way": Text("This round is not over. Finish it, or enter how many tricks each player took."),
+    "deal_due": Text("The deal is not complete. Scan the next card for {player}, or drop the scanned deal."),
+    "bid_due": Text("The bids come first. Enter the bid of {player}."),
+    "play_due": Text("It is time for a card. {player} plays next."),
+    "call_due": Text("{player} has led and must call a suit first."),
+    "nothing_led": Text(
         "No card has been led. {player} leads, then calls. "
         "If the reader missed a card, use “Fix” to put it in."
     ),
-    "deal_over": Phrase("The deal is over. To start this round afresh, use “Fix” and deal again."),
-    "already_dealt": Phrase("That card has already been dealt. Deal the next one."),
-    "no_such_card": Phrase("There is no such card. A card has 1 to 3 of each shape, such as 3121."),
-    "no_such_shape": Phrase("There is no such suit. Call ball, cube, cone or star."),
-    "no_such_seat": Phrase("There is no such seat. Seats count from 0 to {last}."),
-    "already_played": Phrase(
+    "deal_over": Text("The deal is over. To start this round afresh, use “Fix” and deal again."),
+    "already_dealt": Text("That card has already been dealt. Deal the next one."),
+    "no_such_card": Text("There is no such card. A card has 1 to 3 of each shape, such as 3121."),
+    "no_such_shape": Text("There is no such suit. Call ball, cube, cone or star."),
+    "no_such_seat": Text("There is no such seat. Seats count from 0 to {last}."),
+    "already_played": Text(
         "{player} has already played {card} in this round. "
         "Check the card, or use “Fix” to replace the earlier one."
     ),
-    "not_in_hand": Phrase(
+    "not_in_hand": Text(
         "{player} plays next, and was not dealt that card. Take it back. "
         "If the scan went wrong, use “Fix” to drop it."
     ),
-    "must_follow": Phrase(
+    "must_follow": Text(
         "{player} can follow the call. Take that card back and play one with {shape} ×{count}."
     ),
-    "no_bidding": Phrase("There are no bids in this variant. Just play."),
-    "bid_out_of_range": Phrase("A bid is 0 to 8 tricks. Bid again."),
-    "bids_total_eight": Phrase("The bids may not add up to 8. Choose another number."),
-    "no_bid_to_change": Phrase("{player} has not bid in this round, so there is no bid to change."),
-    "counts_not_eight": Phrase("Give a count for each of the {seats} players, adding up to 8 tricks."),
-    "round_counted": Phrase("This round was scored from trick counts. Enter the counts again to change it."),
-    "no_scanned_deal": Phrase("There is no scanned deal to drop. Just play on."),
-    "adjustment_out_of_range": Phrase("Give 1 to {most} points, with a minus sign to take them away."),
-    "not_played": Phrase("That card has not been played in this round. Choose one that has."),
-    "no_such_place": Phrase(
+    "no_bidding": Text("There are no bids in this variant. Just play."),
+    "bid_out_of_range": Text("A bid is 0 to 8 tricks. Bid again."),
+    "bids_total_eight": Text("The bids may not add up to 8. Choose another number."),
+    "no_bid_to_change": Text("{player} has not bid in this round, so there is no bid to change."),
+    "counts_not_eight": Text("Give a count for each of the {seats} players, adding up to 8 tricks."),
+    "round_counted": Text("This round was scored from trick counts. Enter the counts again to change it."),
+    "no_scanned_deal": Text("There is no scanned deal to drop. Just play on."),
+    "adjustment_out_of_range": Text("Give 1 to {most} points, with a minus sign to take them away."),
+    "not_played": Text("That card has not been played in this round. Choose one that has."),
+    "no_such_place": Text(
         "The round has no such place yet. Choose a trick and position that it has reached."
     ),
-    "no_room_for_card": Phrase("There is no room for another card there. Replace or remove one instead."),
-    "trick_left_open": Phrase("That would leave a trick without a winner. Replace the card, or say who won."),
-    "waiting_dropped": Phrase("The trick has changed."),
+    "no_room_for_card": Text("There is no room for another card there. Replace or remove one instead."),
+    "trick_left_open": Text("That would leave a trick without a winner. Replace the card, or say who won."),
+    "waiting_dropped": Text("The trick has changed."),
 }
 
 
-def shape_name(shape: object) -> Phrase:
+def shape_name(shape: object) -> Text:
     return _SHAPES[str(shape)]
 
 
@@ -89,16 +86,16 @@ def _named_cards(facts: Mapping[str, object]) -> dict[str, str]:
     return {key: card_name(card) for key, card in cards.items() if is_card(card)}
 
 
-def explain(refusal: Refusal, players: Sequence[str]) -> Phrase:
+def explain(refusal: Refusal, players: Sequence[str]) -> Text:
     facts = {**refusal.facts, **_named_cards(refusal.facts)}
     if isinstance(seat := facts.get("seat"), int):
         facts["player"] = players[seat]
     if "shape" in facts:
         facts["shape"] = shape_name(facts["shape"])
-    reason = Phrase(_REFUSALS[refusal.code].template, **facts)
+    reason = Text(_REFUSALS[refusal.code].template, **facts)
     if not facts.get("dropped"):
         return reason
-    return Phrase(
+    return Text(
         "{reason} The cards that were waiting ({count}) were not counted: touch them again, in order.",
         reason=reason,
         count=facts["dropped"],
@@ -106,26 +103,26 @@ def explain(refusal: Refusal, players: Sequence[str]) -> Phrase:
 
 
 _EVENTS = {
-    "start_round": Phrase("Round {next_round} starts"),
-    "deal": Phrase("A card is dealt to {player}"),
-    "bid": Phrase("{player} bids {tricks}"),
-    "play": Phrase("{player} plays {card}"),
-    "call": Phrase("{player} calls {shape}"),
-    "trick_winner": Phrase("{player} takes trick {trick}"),
-    "round_tricks": Phrase("Tricks in round {round}: {counts}"),
-    "insert_card": Phrase("{card} is put into trick {trick} at position {position}"),
-    "move_card": Phrase("{card} is moved to trick {trick}, position {position}"),
-    "replace_card": Phrase("{card} is replaced by {by}"),
-    "remove_card": Phrase("{card} is taken out"),
-    "change_call": Phrase("The call of trick {trick} becomes {shape}"),
-    "change_bid": Phrase("The bid of {player} becomes {tricks}"),
-    "drop_deal": Phrase("The scanned deal is dropped"),
-    "redeal": Phrase("Round {round} is dealt again"),
-    "adjust": Phrase("The score of {player} changes by {points:+d}"),
+    "start_round": Text("Round {next_round} starts"),
+    "deal": Text("A card is dealt to {player}"),
+    "bid": Text("{player} bids {tricks}"),
+    "play": Text("{player} plays {card}"),
+    "call": Text("{player} calls {shape}"),
+    "trick_winner": Text("{player} takes trick {trick}"),
+    "round_tricks": Text("Tricks in round {round}: {counts}"),
+    "insert_card": Text("{card} is put into trick {trick} at position {position}"),
+    "move_card": Text("{card} is moved to trick {trick}, position {position}"),
+    "replace_card": Text("{card} is replaced by {by}"),
+    "remove_card": Text("{card} is taken out"),
+    "change_call": Text("The call of trick {trick} becomes {shape}"),
+    "change_bid": Text("The bid of {player} becomes {tricks}"),
+    "drop_deal": Text("The scanned deal is dropped"),
+    "redeal": Text("Round {round} is dealt again"),
+    "adjust": Text("The score of {player} changes by {points:+d}"),
 }
 
 
-def describe(before: State, event: Event, players: Sequence[str]) -> Phrase:
+def describe(before: State, event: Event, players: Sequence[str]) -> Text:
     facts = {"trick": before.round.trick_number, "seat": before.round.turn or 0}
     facts |= event.model_dump(exclude_none=True, exclude={"card"} if isinstance(event, events.Deal) else None)
     named: dict[str, object] = {"player": players[facts["seat"]], **_named_cards(facts)}
@@ -134,11 +131,11 @@ def describe(before: State, event: Event, players: Sequence[str]) -> Phrase:
     if isinstance(event, events.RoundTricks):
         named["counts"] = [f"{name} {count}" for name, count in zip(players, event.tricks, strict=True)]
     numbers = {"round": len(before.rounds), "next_round": len(before.rounds) + 1}
-    return Phrase(_EVENTS[event.do].template, **{**facts, **named, **numbers})
+    return Text(_EVENTS[event.do].template, **{**facts, **named, **numbers})
 
 
-def accuse(revoke: Revoke, players: Sequence[str]) -> Phrase:
-    return Phrase(
+def accuse(revoke: Revoke, players: Sequence[str]) -> Text:
+    return Text(
         "Revoke in round {round}, trick {trick}: "
         "{player} played {played}, but held {proof}, which followed the call.",
         round=revoke.round,

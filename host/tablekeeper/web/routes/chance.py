@@ -6,7 +6,6 @@ from fastapi import APIRouter
 
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
-from tablekeeper.games.chance import ChancePart
 from tablekeeper.games.values import Record, Refusal
 from tablekeeper.records import parsing
 from tablekeeper.records.store import Source
@@ -26,7 +25,7 @@ class _DrawForm(Record):
 @router.post("/page/draw")
 async def draw(fields: Fields, services: Served) -> None:
     form, stored = parsing.checked(_DrawForm, fields), on_table(services)
-    part: ChancePart | None = stored.match.game.part("chance")
+    part = stored.match.game.chance
     if part is None:
         raise InputError(Text("This game has nothing to draw."))
 

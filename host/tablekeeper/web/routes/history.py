@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from markupsafe import Markup
 
-from tablekeeper.core.words import Sentence, Text
+from tablekeeper.core.words import Text
 from tablekeeper.records import bg_stats, figures, history
 from tablekeeper.records.history import Timeline
 from tablekeeper.records.importing import Effect, describe_effect
@@ -145,7 +145,7 @@ def _board(timeline: Timeline, step: int, viewer: Viewer) -> Markup:
     return Markup(render(f"{match.game.name}/board.html", onlooker, match.game, **context))
 
 
-def _source_words(source: str) -> Sentence:
+def _source_words(source: str) -> Text:
     name = source.removeprefix("bench ")
     words = {
         "reader": Text("the card reader"),

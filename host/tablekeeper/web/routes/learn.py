@@ -13,8 +13,7 @@ from starlette.exceptions import HTTPException
 
 from tablekeeper.core.words import Text
 from tablekeeper.games import all_games
-from tablekeeper.games.lesson import LessonPart
-from tablekeeper.games.practice import LEARNER, PracticePart
+from tablekeeper.games.practice import LEARNER
 from tablekeeper.games.protocol import AnyGame
 from tablekeeper.games.values import Refusal
 from tablekeeper.records.parsing import event_as_json
@@ -41,7 +40,7 @@ async def _in_turn(work: Callable[[], Response]) -> Response:
 
 
 def _teachable() -> dict[str, AnyGame]:
-    return {name: game for name, game in all_games().items() if game.part("lesson")}
+    return {name: game for name, game in all_games().items() if game.lesson}
 
 
 async def _game_named(name: str) -> AnyGame:
@@ -55,7 +54,7 @@ Taught = Annotated[AnyGame, Depends(_game_named)]
 
 def _board(game: AnyGame, viewer: Viewer, position: Any, seat: int) -> dict[str, Any]:
     """What a game's template is given. The position itself is never among it."""
-    part: PracticePart = game.part("practice")
+    part = learning.practice_of(game)
     state, say = part.state(position), viewer.translator(game).say
     outcome = game.outcome(state)
     players = [say(Text("Bot {number}", number=number)) for number in range(1, len(outcome.scores))]
@@ -80,7 +79,8 @@ async def overview(viewer: Viewing) -> Response:
 @open_router.get("/{name}/sheet")
 async def teaching_sheet(game: Taught, viewer: Viewing) -> Response:
     def draw() -> Response:
-        return page("learn/sheet.html", viewer, game, **_board(game, viewer, game.part("lesson").example, 0))
+        board = _board(game, viewer, learning.lesson_of(game).example, 0)
+        return page("learn/sheet.html", viewer, game, **board)
 
     return await _in_turn(draw)
 
@@ -91,8 +91,8 @@ async def lesson(game: Taught, viewer: Viewing, step: int = 1, move: str | None 
 
 
 def _lesson_page(game: AnyGame, viewer: Viewer, number: int, move: str | None) -> Response:
-    taught: LessonPart = game.part("lesson")
-    part: PracticePart = game.part("practice")
+    taught = learning.lesson_of(game)
+    part = learning.practice_of(game)
     if not 1 <= number <= len(taught.steps):
         raise HTTPException(404)
     step = taught.steps[number - 1]
@@ -115,7 +115,7 @@ def _lesson_page(game: AnyGame, viewer: Viewer, number: int, move: str | None) -
 @open_router.get("/{name}/new")
 async def new_practice(game: Taught, request: Request) -> Response:
     def start() -> Response:
-        practice = learning.begin(game.part("practice"), request.query_params, secrets.token_hex(4))
+        practice = learning.begin(learning.practice_of(game), request.query_params, secrets.token_hex(4))
         return RedirectResponse(f"/learn/{game.name}/practice?at={practice.packed()}", 303)
 
     return await _in_turn(start)

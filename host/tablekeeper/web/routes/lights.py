@@ -13,7 +13,6 @@ from tablekeeper.devices.lights.guide import Guide, path_guide, ring_guide, seat
 from tablekeeper.devices.panel import PanelSettings
 from tablekeeper.editions import shelf
 from tablekeeper.editions.document import Edition, default_edition, games_with_editions
-from tablekeeper.games.landmarks import LandmarksPart
 from tablekeeper.games.values import Record
 from tablekeeper.records import parsing
 from tablekeeper.web.bodies import Fields
@@ -49,7 +48,7 @@ Desk = Annotated[LightDesk, one_desk(LightDesk)]
 def _editions() -> list[Edition]:
     saved = [found.edition for found in shelf.saved_editions() if found.edition]
     editions = [*saved, *(default_edition(game.name) for game in games_with_editions())]
-    return [edition for edition in editions if edition.game.part("landmarks")]
+    return [edition for edition in editions if edition.game.landmarks]
 
 
 def _link(services: Services) -> LedLink:
@@ -92,8 +91,8 @@ def _chosen_guide(form: _GuideForm, settings: LightSettings) -> Guide:
     if form.guide != "path":
         return ring_guide(settings) if form.guide == "ring" else seats_guide(settings, form.players)
     for edition in _editions()[form.edition :]:
-        landmarks: LandmarksPart = edition.game.part("landmarks")
-        return path_guide(settings, landmarks(edition.record))
+        if landmarks := edition.game.landmarks:
+            return path_guide(settings, landmarks.spaces(edition.record))
     raise InputError(Text("That edition is gone. Load the page again."))
 
 

@@ -222,7 +222,7 @@ def _edition_pieces(services: Services) -> dict[str, object]:
     headers += [summary.header for summary in services.store.summaries(_RECENT_MATCHES)]
     played = [(header.game, header.options) for header in headers]
     for game, options in [*played, *((game, game.options_model()) for game in all_games().values())]:
-        if part := game.part("camera"):
+        if part := game.camera:
             return {name: part.piece_label(name) for name in part.pieces(options)}
     return {}
 

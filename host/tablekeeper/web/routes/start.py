@@ -50,7 +50,7 @@ def start_page(
     game = parsing.find_game(game_name) if game_name else usual
     earlier_options = (summary.header.options for summary in recent if summary.header.game is game)
     options = next(earlier_options, None) or game.options_model()
-    editions = _editions(game, options, saved) if game.part("editions") else []
+    editions = _editions(game, options, saved) if game.editions else []
     return page(
         "start.html",
         viewer,

@@ -9,13 +9,13 @@ from typing import Literal
 
 from pydantic import Field
 
+from tablekeeper.core.words import Text
 from tablekeeper.games.protocol import Game
 from tablekeeper.games.values import (
     Card,
     Event,
     Light,
     Outcome,
-    Phrase,
     Reaction,
     Reading,
     Record,
@@ -53,7 +53,7 @@ class State:
 
 class LastStick(Game):
     name = "last-stick"
-    title = Phrase("Last Stick")
+    title = Text("Last Stick")
     seats = range(2, 4)
     options_model = Options
     events = (Hide, Take)
@@ -80,20 +80,16 @@ class LastStick(Game):
         return Outcome(state.finished, scores, best_seats(scores) if state.finished else ())
 
     def sheet(self, state):
-        return [SheetRow(Phrase("The last stick"), self.outcome(state).scores)]
+        return [SheetRow(Text("The last stick"), self.outcome(state).scores)]
 
     def explain(self, refusal, players):
-        return Phrase("Hide a pile of 5 to 9 first, then take 1 or 2.")
+        return Text("Hide a pile of 5 to 9 first, then take 1 or 2.")
 
     def describe(self, before, event, players):
-        return (
-            Phrase("A pile is hidden")
-            if event.do == "hide"
-            else Phrase("{sticks} taken", sticks=event.sticks)
-        )
+        return Text("A pile is hidden") if event.do == "hide" else Text("{sticks} taken", sticks=event.sticks)
 
     def cards(self, options):
-        return {str(sticks): Phrase("A pile of {sticks}", sticks=sticks) for sticks in range(5, 10)}
+        return {str(sticks): Text("A pile of {sticks}", sticks=sticks) for sticks in range(5, 10)}
 
     def reading(self, state, pending, card):
         return Reading.FACE_DOWN if state.pile is None else Reading.IGNORED

@@ -2,11 +2,11 @@
 
 from math import ceil
 
+from tablekeeper.core.words import Text
 from tablekeeper.games.packen_wirs import labels
 from tablekeeper.games.packen_wirs.edition import Edition
 from tablekeeper.games.packen_wirs.printing import art
 from tablekeeper.games.packen_wirs.printing.pen import CREAM, FAINT, GOLD, INK, VIOLET, Pen
-from tablekeeper.games.values import Phrase
 
 LED_PITCH_MM = 1000 / 60
 LEDS_PER_SPACE = 2
@@ -24,7 +24,7 @@ def draw(pen: Pen, edition: Edition) -> None:
     for sheet in range(sheets):
         first = sheet * SPACES_PER_SHEET
         spaces = range(first, min(first + SPACES_PER_SHEET, edition.top_space + 1))
-        caption = Phrase("Board, sheet {sheet} of {sheets}", sheet=sheet + 1, sheets=sheets)
+        caption = Text("Board, sheet {sheet} of {sheets}", sheet=sheet + 1, sheets=sheets)
         with pen.page(caption), pen.at((pen.width_mm - _WIDTH_MM) / 2, _BOTTOM_MM):
             for space in spaces:
                 with pen.at(0, (space - first) * SPACE_MM):
@@ -36,7 +36,7 @@ def draw(pen: Pen, edition: Edition) -> None:
                 pen.text(
                     _WIDTH_MM / 2,
                     top + 4,
-                    Phrase("Lay sheet {sheet} over this flap", sheet=sheet + 2),
+                    Text("Lay sheet {sheet} over this flap", sheet=sheet + 2),
                     3,
                     colour=FAINT,
                 )
@@ -54,12 +54,12 @@ def _space(pen: Pen, edition: Edition, space: int) -> None:
     pen.box((_STAIRS[0], 0, _STAIRS[1], 3), "#c99a5b")
     pen.text(_STAIRS[0] + 7, middle - 1, str(space), 6, 12, bold=True, colour=FAINT)
     if not space:
-        pen.text(_STAIRS[0] + 33, middle - 1, Phrase("Entrance"), 6, 36, bold=True)
+        pen.text(_STAIRS[0] + 33, middle - 1, Text("Entrance"), 6, 36, bold=True)
     if floor:
         _flat(pen, edition, floor)
         pen.box((_LIFT[0] + 2, 3, _LIFT[1] - 4, SPACE_MM - 6), "#ffffff", VIOLET, weight=0.6)
         art.lift_arrows(pen, _LIFT[1] / 2, middle + 3, 6, VIOLET, up=floor < len(edition.floors))
-        word = Phrase("Lift") if floor < len(edition.floors) else Phrase("down only")
+        word = Text("Lift") if floor < len(edition.floors) else Text("down only")
         pen.text(_LIFT[1] / 2, 6, word, 3.4, _LIFT[1] - 6, colour=VIOLET)
 
 
@@ -78,5 +78,5 @@ def _flat(pen: Pen, edition: Edition, number: int) -> None:
     pen.text(left + 22, 20, labels.named(edition, floor.resident), 5.5, 40, bold=True, centred=False)
     if floor.bonus_draws:
         pen.disc(left + 24.5, 10.5, 2.5, GOLD, INK)
-        pen.text(left + 29, 9, Phrase("bonus ×{draws}", draws=floor.bonus_draws), 4.5, 33, centred=False)
+        pen.text(left + 29, 9, Text("bonus ×{draws}", draws=floor.bonus_draws), 4.5, 33, centred=False)
     pen.disc(left + width - 15, SPACE_MM / 2, 13, line=FAINT, dashed=True)

@@ -1,36 +1,36 @@
 """The first page: what to do with the others."""
 
+from tablekeeper.core.words import Text
 from tablekeeper.games.packen_wirs.edition import Edition
 from tablekeeper.games.packen_wirs.printing import art, board
 from tablekeeper.games.packen_wirs.printing.pen import INK, Pen
 from tablekeeper.games.packen_wirs.state import MOVERS
-from tablekeeper.games.values import Phrase
 
 _LEFT_MM = 22
 _RULER_MM = 100
 
 
-def _steps(edition: Edition) -> list[Phrase]:
+def _steps(edition: Edition) -> list[Text]:
     return [
-        Phrase("Print at 100% (actual size), on one side of thick paper. Check the ruler below."),
-        Phrase(
+        Text("Print at 100% (actual size), on one side of thick paper. Check the ruler below."),
+        Text(
             "Cut out the board's sheets and tape them end to end. For lights, lay {leds} LEDs of a "
             "60-a-metre strip along the marked lane, starting at the entrance. Every second LED is a space.",
             leds=board.LEDS_PER_SPACE * edition.top_space + 1,
         ),
-        Phrase(
+        Text(
             "Cut out the cards; they fit opaque 44 × 68 mm sleeves. Cut out the doorbell chips and glue them "
             "to stiff card, so that nothing shows through. Tags are optional."
         ),
-        Phrase(
+        Text(
             "Lay the room's floor in a shallow box, with a gap for the door. Put the carpet in the middle, "
             "arrow to arrow, and the entrance card outside the door."
         ),
-        Phrase(
+        Text(
             "You also need a doll's-house piece for each spot in the room, two chopsticks, and a bag of "
             "coins and buttons. The table's screen can stand in for the bag."
         ),
-        Phrase(
+        Text(
             "Deal five transport cards each, and refill after every turn. Sort the furniture by pay, the "
             "cheapest on top. Each mover gets the top card and a face-down chip. "
             "The table's screen leads from there."
@@ -39,9 +39,9 @@ def _steps(edition: Edition) -> list[Phrase]:
 
 
 def draw(pen: Pen, edition: Edition) -> None:
-    with pen.page(Phrase("Read this first")):
+    with pen.page(Text("Read this first")):
         middle, room, y = pen.width_mm / 2, pen.width_mm - 2 * _LEFT_MM, pen.height_mm - 35
-        pen.text(middle, y, Phrase("Packen Wir's"), 13, room, bold=True)
+        pen.text(middle, y, Text("Packen Wir's"), 13, room, bold=True)
         pen.text(middle, y - 12, pen.title, 6.5, room)
         for index, name in enumerate(MOVERS):
             art.mover(pen, name, middle + 16 * (index - 1), y - 26, 5)
@@ -49,7 +49,7 @@ def draw(pen: Pen, edition: Edition) -> None:
         for number, step in enumerate(_steps(edition), 1):
             pen.text(_LEFT_MM, y, f"{number}.", 4, bold=True, centred=False)
             y = pen.paragraph(_LEFT_MM + 7, y, step, 4, room - 7) - 3.5
-        note = Phrase(
+        note = Text(
             "The drawings and the mix of transport cards are tablekeeper's own. They are not those of the "
             "game that Moskito published in 1992."
         )

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from math import ceil
 
+from tablekeeper.core.words import Text
 from tablekeeper.games.packen_wirs import cards, labels
 from tablekeeper.games.packen_wirs.edition import Edition, Furniture
 from tablekeeper.games.packen_wirs.printing import art
 from tablekeeper.games.packen_wirs.printing.pen import CREAM, FAINT, GOLD, MARGIN_MM, VIOLET, WOOD, Pen
 from tablekeeper.games.packen_wirs.state import MOVERS
-from tablekeeper.games.values import Phrase
 
 CARD_MM = (44, 68)
 # That of a common coin capsule, and of a common NFC sticker.
@@ -20,10 +20,10 @@ _STACK_MM = 34
 
 def draw_cards(pen: Pen, edition: Edition) -> None:
     transport = [partial(_transport_card, pen, card) for card in cards.DECK]
-    _lay_out(pen, Phrase("Transport cards"), transport, CARD_MM)
+    _lay_out(pen, Text("Transport cards"), transport, CARD_MM)
     furniture = [partial(_furniture_card, pen, edition, item) for item in edition.furniture]
     movers = [partial(_mover_card, pen, name) for name in MOVERS]
-    _lay_out(pen, Phrase("Furniture cards"), [*furniture, *movers], CARD_MM)
+    _lay_out(pen, Text("Furniture cards"), [*furniture, *movers], CARD_MM)
 
 
 def draw_chips(pen: Pen, edition: Edition) -> None:
@@ -32,11 +32,11 @@ def draw_chips(pen: Pen, edition: Edition) -> None:
     floors = range(1, len(edition.floors) + 1)
     chips = [partial(_chip, pen, edition, floor) for floor in floors for _ in range(copies)]
     pawns = [partial(_pawn, pen, name) for name in MOVERS]
-    _lay_out(pen, Phrase("Doorbell chips and pawns"), [*chips, *pawns], (CHIP_MM + 4, CHIP_MM + 4))
+    _lay_out(pen, Text("Doorbell chips and pawns"), [*chips, *pawns], (CHIP_MM + 4, CHIP_MM + 4))
 
 
 def _lay_out(
-    pen: Pen, caption: Phrase, drawings: Sequence[Callable[[], None]], size_mm: tuple[int, int]
+    pen: Pen, caption: Text, drawings: Sequence[Callable[[], None]], size_mm: tuple[int, int]
 ) -> None:
     width, height = size_mm
     while drawings:
@@ -56,11 +56,11 @@ def _transport_card(pen: Pen, card: str) -> None:
     if card == cards.LIFT:
         art.lift_arrows(pen, _MIDDLE, 36, 14, VIOLET)
         art.lift_arrows(pen, 6, 61, 3.5, VIOLET)
-        pen.text(_MIDDLE, 9, Phrase("Lift"), 6, 38, bold=True)
+        pen.text(_MIDDLE, 9, Text("Lift"), 6, 38, bold=True)
     elif card == cards.BREAK:
         art.cup(pen, _MIDDLE, 25)
         pen.text(7, 59, "Zz", 6, bold=True)
-        pen.text(_MIDDLE, 9, Phrase("Break"), 6, 38, bold=True)
+        pen.text(_MIDDLE, 9, Text("Break"), 6, 38, bold=True)
     else:
         number = cards.NUMBERS[card]
         pen.text(6, 59, str(number), 7, bold=True)
@@ -79,7 +79,7 @@ def _furniture_card(pen: Pen, edition: Edition, item: Furniture) -> None:
     names = [labels.piece(piece) for piece in item.pieces]
     per_line = max(ceil(len(names) / 3), 1)
     for line, first in enumerate(range(0, len(names), per_line)):
-        pen.text(_MIDDLE, 11.5 - 3.8 * line, Phrase("{name}", name=names[first : first + per_line]), 3.2, 40)
+        pen.text(_MIDDLE, 11.5 - 3.8 * line, Text("{name}", name=names[first : first + per_line]), 3.2, 40)
 
 
 def _stack(pen: Pen, pieces: Sequence[str], *, chairs_upside_down: bool) -> None:
@@ -99,7 +99,7 @@ def _mover_card(pen: Pen, name: str) -> None:
     art.mover(pen, name, _MIDDLE, 55, 8)
     pen.text(_MIDDLE, 38, labels.MOVERS[name], 6, 38, bold=True)
     pen.disc(_MIDDLE, 19, CHIP_MM / 2 + 1, line=FAINT, dashed=True)
-    pen.text(_MIDDLE, 18, Phrase("its chip"), 3.2, 22, colour=FAINT)
+    pen.text(_MIDDLE, 18, Text("its chip"), 3.2, 22, colour=FAINT)
 
 
 def _chip(pen: Pen, edition: Edition, floor: int) -> None:

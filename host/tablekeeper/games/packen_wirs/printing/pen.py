@@ -13,8 +13,8 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfgen.canvas import Canvas
 
+from tablekeeper.core.words import Text
 from tablekeeper.games.editions import Paper, Say
-from tablekeeper.games.values import Phrase
 
 INK = "#26221c"
 FAINT = "#8a857a"
@@ -65,7 +65,7 @@ class Pen:
         self.width_mm = self.height_mm = 0.0
 
     @contextmanager
-    def page(self, caption: Phrase, *, sideways: bool = False) -> Iterator[None]:
+    def page(self, caption: Text, *, sideways: bool = False) -> Iterator[None]:
         width, height = self._paper[::-1] if sideways else self._paper
         self.width_mm, self.height_mm = width / mm, height / mm
         self._canvas.setPageSize((width, height))
@@ -140,7 +140,7 @@ class Pen:
         self,
         x: float,
         y: float,
-        words: str | Phrase,
+        words: str | Text,
         size_mm: float,
         room_mm: float = 1000,
         *,
@@ -160,7 +160,7 @@ class Pen:
             line.textOut(run)
         self._canvas.drawText(line)
 
-    def paragraph(self, x: float, y: float, words: Phrase, size_mm: float, room_mm: float) -> float:
+    def paragraph(self, x: float, y: float, words: Text, size_mm: float, room_mm: float) -> float:
         """Returns where the next line would go."""
         lines = [""]
         for word in _UNBREAKABLE.findall(self.say(words)):

@@ -2,11 +2,11 @@
 
 from itertools import count
 
+from tablekeeper.core.words import Text
 from tablekeeper.games.packen_wirs import labels
 from tablekeeper.games.packen_wirs.edition import Edition
 from tablekeeper.games.packen_wirs.printing import art
 from tablekeeper.games.packen_wirs.printing.pen import CREAM, FAINT, GOLD, INK, Pen
-from tablekeeper.games.values import Phrase
 
 # As large as fits both A4 and Letter.
 ROOM_MM = (250, 180)
@@ -35,7 +35,7 @@ def draw_floor(pen: Pen, edition: Edition) -> None:
     width, depth = ROOM_MM
     pieces = [piece for item in edition.furniture for piece in item.pieces]
     door, spots = places(len(pieces))
-    caption = Phrase("The room's floor, {width} × {depth} mm", width=width, depth=depth)
+    caption = Text("The room's floor, {width} × {depth} mm", width=width, depth=depth)
     with (
         pen.page(caption, sideways=True),
         pen.at((pen.width_mm - width) / 2, (pen.height_mm - depth) / 2 + 2),
@@ -45,11 +45,11 @@ def draw_floor(pen: Pen, edition: Edition) -> None:
             _spot(pen, piece, spot)
         with pen.at((width - CARPET_MM[0]) / 2, (depth - CARPET_MM[1]) / 2):
             pen.box((0, 0, *CARPET_MM), dashed=True)
-            pen.text(CARPET_MM[0] / 2, 30, Phrase("The carpet"), 6)
+            pen.text(CARPET_MM[0] / 2, 30, Text("The carpet"), 6)
             _arrow(pen, CARPET_MM[0] / 2, CARPET_MM[1] - 20, INK)
         pen.box((0, 0, width, depth), weight=1.5)
         pen.box((door[0] + door[2] * 0.05, -1, door[2] * 0.9, 3), "#ffffff", FAINT, dashed=True)
-        pen.text(door[0] + door[2] / 2, 6, Phrase("Door"), 5, door[2])
+        pen.text(door[0] + door[2] / 2, 6, Text("Door"), 5, door[2])
 
 
 def _planks(pen: Pen) -> None:
@@ -85,15 +85,15 @@ def _arrow(pen: Pen, x: float, y: float, colour: str) -> None:
 
 
 def draw_props(pen: Pen, edition: Edition) -> None:
-    with pen.page(Phrase("The carpet and the entrance card")):
+    with pen.page(Text("The carpet and the entrance card")):
         left = (pen.width_mm - CARPET_MM[0]) / 2
         with pen.at(left, pen.height_mm - 110):
             _carpet(pen)
         with pen.at(left, pen.height_mm - 210):
             pen.box((0, 0, *CARPET_MM), CREAM)
             pen.box((6, 6, CARPET_MM[0] - 12, CARPET_MM[1] - 12), line=FAINT, dashed=True)
-            pen.text(CARPET_MM[0] / 2, 38, Phrase("Entrance"), 10, 84, bold=True)
-            pen.text(CARPET_MM[0] / 2, 26, Phrase("Stack the furniture here"), 4.5, 84)
+            pen.text(CARPET_MM[0] / 2, 38, Text("Entrance"), 10, 84, bold=True)
+            pen.text(CARPET_MM[0] / 2, 26, Text("Stack the furniture here"), 4.5, 84)
 
 
 def _carpet(pen: Pen) -> None:
