@@ -67,7 +67,7 @@ def test_an_export_replays_and_comes_back_the_same_with_its_date(tablekeeper, ex
     assert tablekeeper("matches", "export", 1).out == path.read_text()
     with opened_store() as store:
         assert figures.of_all_games(store.database) == counted != []
-        assert store.seated_id() is None
+        assert store.current_id() is None
 
 
 def test_a_bench_match_does_not_come_back_real(tablekeeper, export, move_to):

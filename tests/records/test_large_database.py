@@ -44,7 +44,8 @@ def test_a_write_waits_for_the_check_and_reads_do_not(monkeypatch):
         assert store.load("1").match.seq == 3 and len(store.summaries()) == 1
         may_finish.set()
         assert {write.result().id for write in writes} == {"2", "3"}
-        assert store.database.query("PRAGMA synchronous")[0][0] == 2
+        with store.database.transaction() as connection:
+            assert connection.execute("PRAGMA synchronous").fetchone()[0] == 2
 
 
 def test_damage_that_is_found_after_the_start_refuses_every_write(home, caplog):

@@ -41,8 +41,8 @@ def test_after_kill_9_at_any_moment_every_acknowledged_event_is_there(tablekeepe
 
 
 def test_commits_are_synced_to_the_disk():
-    with closing(Database(database_path())) as database:
-        assert database.query("PRAGMA synchronous")[0][0] == 2
+    with closing(Database(database_path())) as database, database.transaction() as connection:
+        assert connection.execute("PRAGMA synchronous").fetchone()[0] == 2
         assert database.query("PRAGMA journal_mode")[0][0] == "wal"
 
 

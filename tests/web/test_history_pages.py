@@ -137,7 +137,7 @@ def test_a_rematch_is_of_the_same_kind_and_a_double_tap_starts_one(app, store, k
     assert [app.client.post(f"{MATCH}/rematch").json() for _ in range(2)] == [{"go": "/"}] * 2
     again = on_table(app)
     assert (again.id, again.match.seq, again.match.header) == ("2", 0, HEADER)
-    assert (again.bench, store.seated_id()) == (False, "2")
+    assert (again.bench, store.current_id()) == (False, "2")
     assert app.services.virtual.is_open == earlier.bench
 
 

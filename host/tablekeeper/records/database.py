@@ -4,7 +4,7 @@ import logging
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from tablekeeper.core import files, home
@@ -37,65 +37,89 @@ def database_path() -> Path:
 
 
 class Database:
-    """One connection, which threads take in turns.
+    """One connection for writing, which threads take in turns, and one for each read that is under way.
 
+    So no read waits for another, or for a commit to reach the disk.
     Nothing is written until the whole file has been checked. A large file can be read meanwhile.
     """
 
     def __init__(self, path: Path, *, check_first: bool = False) -> None:
         self.path = path
-        self._lock = threading.RLock()
+        self._writing = threading.RLock()
+        self._writer: sqlite3.Connection | None = None
+        self._idle_readers: list[sqlite3.Connection] = []
         self._check: _BackgroundCheck | None = None
+        self._is_closed = False
         with worded_failures(path):
             path.parent.mkdir(parents=True, exist_ok=True)
             is_large = path.exists() and path.stat().st_size > CHECK_AT_ONCE_BYTES
             if is_large and not check_first and inspect_file(path, every_page=False) == len(MIGRATIONS):
-                self._connection = _connect(path, "ro")
                 self._check = _BackgroundCheck(path)
             else:
-                self._open_for_writing(inspect_file(path))
-
-    def _open_for_writing(self, version: int) -> None:
-        self._connection = _connect(self.path, "rwc")
-        self._connection.execute("PRAGMA synchronous = FULL")
-        self._migrate(version)
-        self._connection.execute("PRAGMA journal_mode = WAL")
-        self._connection.execute("PRAGMA foreign_keys = ON")
-
-    def _become_writable(self) -> None:
-        # Outside the lock, so that pages are still served while a write waits.
-        if (check := self._check) and (problem := check.wait()):
-            raise StorageError(problem.text)
-        with self._lock, worded_failures(self.path):
-            if self._check:
-                self._connection.close()
-                self._open_for_writing(len(MIGRATIONS))
-                self._check = None
-
-    def _migrate(self, version: int) -> None:
-        for number, script in list(enumerate(MIGRATIONS, 1))[version:]:
-            marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {number};"
-            self._connection.executescript(f"BEGIN IMMEDIATE; {script} {marks} COMMIT;")
+                self._writer = _open_for_writing(path, inspect_file(path))
 
     def query(self, sql: str, *parameters: object) -> list[sqlite3.Row]:
-        with self._lock, worded_failures(self.path):
-            return self._connection.execute(sql, parameters).fetchall()
+        """Sees what has been committed."""
+        with worded_failures(self.path), self._reader() as connection:
+            return connection.execute(sql, parameters).fetchall()
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """All of it is on disk when the block ends, or none of it."""
-        self._become_writable()
-        with self._lock, worded_failures(self.path):
-            self._connection.execute("BEGIN IMMEDIATE")
+        if self._check and (problem := self._check.wait()):
+            raise StorageError(problem.text)
+        with self._writing, worded_failures(self.path):
+            self._writer = self._writer or _open_for_writing(self.path, len(MIGRATIONS))
+            self._writer.execute("BEGIN IMMEDIATE")
             try:
-                yield self._connection
-                self._connection.execute("COMMIT")
+                yield self._writer
+                self._writer.execute("COMMIT")
             finally:
-                self._connection.rollback()
+                self._writer.rollback()
 
     def close(self) -> None:
-        with self._lock:
-            self._connection.close()
+        self._is_closed = True
+        self._close_readers()
+        # Last, since only a writer that is alone folds the log into the file.
+        with self._writing:
+            if self._writer:
+                self._writer.close()
+
+    @contextmanager
+    def _reader(self) -> Iterator[sqlite3.Connection]:
+        if self.path == IN_MEMORY and self._writer:
+            # No other connection could see it.
+            with self._writing:
+                yield self._writer
+            return
+        try:
+            connection = self._idle_readers.pop()
+        except IndexError:
+            connection = _connect(self.path, "ro")
+        try:
+            yield connection
+        finally:
+            self._idle_readers.append(connection)
+            if self._is_closed:
+                self._close_readers()
+
+    def _close_readers(self) -> None:
+        with suppress(IndexError):
+            while True:
+                self._idle_readers.pop().close()
+
+
+def _open_for_writing(path: Path, version: int) -> sqlite3.Connection:
+    connection = _connect(path, "rwc")
+    connection.execute("PRAGMA synchronous = FULL")
+    for number, script in list(enumerate(MIGRATIONS, 1))[version:]:
+        marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {number};"
+        connection.executescript(f"BEGIN IMMEDIATE; {script} {marks} COMMIT;")
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute("PRAGMA foreign_keys = ON")
+    # A read opens the log. Only a writer that has done so removes it when it closes.
+    connection.execute("PRAGMA schema_version")
+    return connection
 
 
 class _BackgroundCheck:

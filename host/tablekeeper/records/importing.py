@@ -14,7 +14,7 @@ from tablekeeper.records import figures, parsing
 from tablekeeper.records.history import IMPORT_SOURCE
 from tablekeeper.records.match import Match
 from tablekeeper.records.parsing import Played
-from tablekeeper.records.store import MatchStore
+from tablekeeper.records.store import MatchStore, table_of
 from tablekeeper.records.transcript import Transcript, replay
 
 # A long match has about 1,500. Each of a match's pages replays them all.
@@ -72,7 +72,7 @@ def import_transcript(
         twin = _twin(connection, arrival)
         if twin is None:
             return Imported(_add(connection, arrival), "added", tuple(refused))
-        grew = _continue(connection, twin, arrival, on_table=str(twin["id"]) == store.seated_id())
+        grew = _continue(connection, twin, arrival, on_table=table_of(connection, twin["id"]) is not None)
         return Imported(str(twin["id"]), "continued" if grew else "known", tuple(refused))
 
 
@@ -128,7 +128,7 @@ def _stored_lines(connection: sqlite3.Connection, row: sqlite3.Row) -> list[str]
 def _add(connection: sqlite3.Connection, arrival: _Arrival) -> str:
     played = arrival.played
     cursor = connection.execute(
-        "INSERT INTO matches (uuid, header, started_at, seated, result) VALUES (?, ?, ?, 0, '')",
+        "INSERT INTO matches (uuid, header, started_at, result) VALUES (?, ?, ?, '')",
         (str(played.uuid or arrival.contents_uuid), arrival.header_line, _stamp(played.started_at)),
     )
     match_id = str(cursor.lastrowid)

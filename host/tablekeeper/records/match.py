@@ -64,6 +64,7 @@ class Match:
             "stale": Text(
                 "The match moved on before this arrived. Look again, and repeat it if it is still wanted."
             ),
+            "on_another_table": Text("That match is on another table. Go on with it there."),
             "not_your_move": Text("That is not yours to do now. Wait until you are next."),
         }
         return shared.get(refusal.code) or self.game.explain(refusal, self.header.players)

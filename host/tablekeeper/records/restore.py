@@ -151,8 +151,8 @@ def _checked_database(staged: Path, path: Path, other_files: int) -> Contents:
             store = MatchStore(database)
             store.summaries()
             figures.of_all_games(database)
-            if seated := store.seated_id():
-                store.load(seated)
+            if current := store.current_id():
+                store.load(current)
         backup.forget_secrets(staged)
         return backup.contents_of(staged, other_files)
     except NewerFormat as error:

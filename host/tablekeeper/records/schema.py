@@ -79,4 +79,15 @@ MIGRATIONS = (
     -- Pairing and seat tokens. They belong to this machine, so a backup leaves them out.
     CREATE TABLE secrets (name TEXT PRIMARY KEY, value TEXT NOT NULL);
     """,
+    """
+    -- The match that is on each table. Only that table's loop may add to it.
+    CREATE TABLE tables (
+        name TEXT PRIMARY KEY,
+        match_id INTEGER NOT NULL REFERENCES matches (id)
+    ) WITHOUT ROWID;
+    CREATE UNIQUE INDEX tables_by_match ON tables (match_id);
+    INSERT INTO tables SELECT 'main', id FROM matches WHERE seated > 0 ORDER BY seated DESC LIMIT 1;
+    DROP INDEX matches_by_seated;
+    ALTER TABLE matches DROP COLUMN seated;
+    """,
 )

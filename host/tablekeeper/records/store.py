@@ -1,4 +1,8 @@
-"""Matches and their logs, in the database."""
+"""Matches and their logs, in the database.
+
+A match that is on a table is held in memory by that table's loop, and only that loop may add to it.
+Every write checks this inside its transaction, so that it also binds a command in another process.
+"""
 
 import json
 import sqlite3
@@ -16,7 +20,9 @@ from tablekeeper.records.database import Database, damaged
 from tablekeeper.records.match import Match
 from tablekeeper.records.parsing import Header
 
+MAIN_TABLE = "main"
 _LARGEST_ID = 2**63 - 1
+_LAST_SEQ = "SELECT coalesce(max(seq), 0) FROM entries WHERE match_id = {}"
 
 
 class UnknownMatch(InputError):
@@ -70,17 +76,18 @@ class MatchStore:
     def __init__(self, database: Database) -> None:
         self.database = database
 
-    def create(self, header: Header) -> StoredMatch:
+    def create(self, header: Header, table: str = MAIN_TABLE, *, bench: bool = False) -> StoredMatch:
         """Starts a match and puts it on the table."""
-        match, unique = Match.begin(header), str(uuid.uuid4())
-        header_line = parsing.json_line(header.as_json())
+        match = Match.begin(header)
+        unique = str(uuid.uuid4())
         with self.database.transaction() as connection:
             cursor = connection.execute(
-                "INSERT INTO matches (uuid, header, started_at, seated, result)"
-                " VALUES (?, ?, ?, (SELECT coalesce(max(seated), 0) + 1 FROM matches), ?)",
-                (unique, header_line, _now(), json.dumps(match.result())),
+                "INSERT INTO matches (uuid, header, started_at, bench, result) VALUES (?, ?, ?, ?, ?)",
+                (unique, parsing.json_line(header.as_json()), _now(), bench, json.dumps(match.result())),
             )
-        return StoredMatch(str(cursor.lastrowid), unique, match)
+            match_id = str(cursor.lastrowid)
+            _put_on_table(connection, match_id, table)
+        return StoredMatch(match_id, unique, match, bench)
 
     def append(
         self,
@@ -88,13 +95,17 @@ class MatchStore:
         events: Sequence[Event],
         source: Source | Sequence[Source],
         picture: bytes | None = None,
+        *,
+        table: str | None = MAIN_TABLE,
     ) -> StoredMatch:
         """Applies the events and commits them, all or none.
 
         `source` is that of all, or of each. A picture is kept with the last.
+        `table` is the one whose loop is writing, if any. Raises `Refusal` if `stored` is out of date.
         """
         sources = [source] * len(events) if isinstance(source, Source) else source
-        match, rows = stored.match, []
+        match = stored.match
+        rows = []
         for event, origin in zip(events, sources, strict=True):
             match = match.after(event)
             rows.append(
@@ -104,6 +115,9 @@ class MatchStore:
             stored, match=match, bench=stored.bench or any(origin.simulated for origin in sources)
         )
         with self.database.transaction() as connection:
+            is_ours = table_of(connection, stored.id) in (None, table)
+            if not is_ours or _last_seq(connection, stored.id) != stored.match.seq:
+                raise Refusal("stale")
             connection.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", rows)
             if picture is not None:
                 connection.execute("INSERT INTO pictures VALUES (?, ?, ?)", (stored.id, match.seq, picture))
@@ -116,24 +130,26 @@ class MatchStore:
                 figures.record(connection, stored.id, match, is_real=not changed.bench)
         return changed
 
-    def seat(self, match_id: str) -> None:
-        """Puts an earlier match back on the table."""
+    def make_current(self, stored: StoredMatch, table: str = MAIN_TABLE) -> StoredMatch:
+        """Puts an earlier match on the table, with whatever has been added to it since it was loaded."""
         with self.database.transaction() as connection:
-            connection.execute(
-                "UPDATE matches SET seated = (SELECT max(seated) + 1 FROM matches) WHERE id = ?", (match_id,)
-            )
+            if table_of(connection, stored.id) not in (None, table):
+                raise Refusal("on_another_table")
+            _put_on_table(connection, stored.id, table)
+            has_grown = _last_seq(connection, stored.id) != stored.match.seq
+        return self.load(stored.id) if has_grown else stored
 
-    def seated_id(self) -> str | None:
-        rows = self.database.query("SELECT id FROM matches WHERE seated > 0 ORDER BY seated DESC LIMIT 1")
-        return str(rows[0]["id"]) if rows else None
+    def current_id(self, table: str = MAIN_TABLE) -> str | None:
+        rows = self.database.query("SELECT match_id FROM tables WHERE name = ?", table)
+        return str(rows[0]["match_id"]) if rows else None
 
     def summary(self, match_id: str) -> Summary:
-        rows = (
-            self.database.query("SELECT * FROM matches WHERE id = ?", match_id) if match_id.isascii() else []
-        )
-        if not rows or str(rows[0]["id"]) != match_id:
-            raise UnknownMatch(match_id)
-        return self._summary(rows[0])
+        return self._summary(self._row(match_id))
+
+    def result(self, match_id: str) -> dict[str, Any]:
+        """The public result with its `seq`. It needs no replay."""
+        row = self._row(match_id)
+        return {**self._summary(row).result, "seq": row["seq"]}
 
     def summaries(self, limit: int = -1, *, up_to: int | None = None) -> list[Summary]:
         """The newest first. Paging by `up_to`, an ID, costs the same however long the history is."""
@@ -171,16 +187,37 @@ class MatchStore:
         rows = self.database.query("SELECT jpeg FROM pictures WHERE match_id = ? AND seq = ?", match_id, seq)
         return bytes(rows[0]["jpeg"]) if rows else None
 
+    def _row(self, match_id: str) -> sqlite3.Row:
+        query = f"SELECT *, ({_LAST_SEQ.format('matches.id')}) AS seq FROM matches WHERE id = ?"
+        rows = self.database.query(query, match_id) if match_id.isascii() else []
+        if not rows or str(rows[0]["id"]) != match_id:
+            raise UnknownMatch(match_id)
+        return rows[0]
+
     def _summary(self, row: sqlite3.Row) -> Summary:
         try:
             header = parsing.parse_header(parsing.parse_json(row["header"]))
-            started_at, result = datetime.fromisoformat(row["started_at"]), json.loads(row["result"])
+            started_at = datetime.fromisoformat(row["started_at"])
+            result = json.loads(row["result"])
         except (InputError, ValueError) as error:
             raise damaged(self.database.path, f"match {row['id']}: {error}") from error
         bench = bool(row["bench"])
         return Summary(
             str(row["id"]), row["uuid"], header, started_at, bench, result, row["imported_minutes"]
         )
+
+
+def table_of(connection: sqlite3.Connection, match_id: str) -> str | None:
+    row = connection.execute("SELECT name FROM tables WHERE match_id = ?", (match_id,)).fetchone()
+    return str(row["name"]) if row else None
+
+
+def _put_on_table(connection: sqlite3.Connection, match_id: str, table: str) -> None:
+    connection.execute("INSERT OR REPLACE INTO tables VALUES (?, ?)", (table, match_id))
+
+
+def _last_seq(connection: sqlite3.Connection, match_id: str) -> int:
+    return int(connection.execute(_LAST_SEQ.format("?"), (match_id,)).fetchone()[0])
 
 
 def _entry(header: Header, row: sqlite3.Row) -> Entry:

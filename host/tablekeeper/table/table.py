@@ -36,8 +36,8 @@ class Table:
         self._last_card_source: Source | None = None
         # Gives the camera's picture for an event that came from elsewhere.
         self.witness: Callable[[StoredMatch, Event], bytes | None] | None = None
-        if seated := store.seated_id():
-            self._seat(store.load(seated))
+        if current := store.current_id():
+            self._seat(store.load(current))
 
     @property
     def snapshot(self) -> Snapshot:
@@ -61,8 +61,7 @@ class Table:
 
     def resume(self, match_id: str) -> StoredMatch:
         stored = self.find(match_id)
-        self._store.seat(match_id)
-        return self._seat(stored)
+        return self._seat(self._store.make_current(stored))
 
     def submit(
         self,

@@ -42,7 +42,7 @@ def fill(store):
 def facts_of(store):
     """What a person would notice the loss of."""
     return {
-        "on_table": store.seated_id(),
+        "on_table": store.current_id(),
         "matches": [_match_facts(store, summary) for summary in store.summaries()],
         "tags": [
             list(row) for row in store.database.query("SELECT uid, game, card, deck FROM tags ORDER BY uid")
