@@ -25,6 +25,7 @@ COMMAND = r"(?:tablekeeper|scripts/run)(?: |$)"
 # These would reach for real devices or drives, so only their options are checked.
 NEEDS_HARDWARE = re.compile(r"rc522|acr122u|^firmware|/media/")
 TOP = typer.main.get_command(build_app(None))
+TOP.commands = {name: typer.main.get_command(build_app(name)).commands[name] for name in TOP.commands}
 
 
 def fenced(page, language=r"\w*"):

@@ -1,17 +1,24 @@
 import json
+import os
 import shutil
+import signal
 import sqlite3
+import subprocess
+import sys
 import threading
+import time
+import unicodedata
 import zipfile
 from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
 
+from tablekeeper.core.locks import sole_server
 from tablekeeper.games.values import Undo
 from tablekeeper.records import backup
-from tablekeeper.records.database import sole_server
 from tablekeeper.records.tag_book import Tag, TagBook
+from tests.support.commands import run_bound_by_permissions
 from tests.support.history import HTTP, dump, jpeg, opened_store, short_header, store_match, whole_match
 
 HEADER = short_header("xactika")
@@ -19,6 +26,8 @@ OTHER_FILES = {
     "settings.toml": b"# mine\nformat = 1\n",
     "editions/うちの版.toml": b"name = 'ours'\n",
     "rooms/attic/profile.bin": bytes(range(256)),
+    "rooms/リビング.profile": b"taught",
+    "jig/001-deck/run.json": b"{}",
 }
 TOKEN = "token-of-a-paired-tablet"
 
@@ -42,7 +51,7 @@ def archive(home, tmp_path, tablekeeper):
 
 def files_in(folder):
     found = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
-    return {name: path.read_bytes() for name, path in found.items() if name != "server.lock"}
+    return {name: path.read_bytes() for name, path in found.items() if not name.endswith(".lock")}
 
 
 def repack(path, change):
@@ -127,7 +136,7 @@ def spoil_a_page(members):
         (spoil_a_page, "not a whole"),
         (with_database("PRAGMA user_version = 99"), "club.zip was saved by a newer"),
         (with_database("DROP TABLE tags"), "no such table: tags"),
-        (with_database("DELETE FROM entries WHERE seq = 1"), "match 1, entry 2"),
+        (with_database("ALTER TABLE entries DROP COLUMN source"), "no such column: source"),
     ],
 )
 def test_a_bad_archive_changes_nothing(archive, home, tablekeeper, change, said):
@@ -192,11 +201,11 @@ def test_restore_checks_the_free_space_first(archive, tablekeeper, monkeypatch):
 def test_a_failure_half_way_puts_everything_back(archive, home, tablekeeper, monkeypatch, failing_move):
     before, moves, move = files_in(home), [], shutil.move
 
-    def unreliable(source, target):
+    def unreliable(source, target, **options):
         moves.append(source)
         if len(moves) == failing_move:
             raise PermissionError(13, "Permission denied", str(target))
-        move(source, target)
+        move(source, target, **options)
 
     monkeypatch.setattr(shutil, "move", unreliable)
     run = tablekeeper("restore", archive.path)
@@ -235,8 +244,8 @@ def test_a_damaged_database_does_not_replace_a_good_backup(archive, home, tablek
 
 
 def test_a_backup_overwrites_only_a_backup_and_names_itself_in_a_folder(archive, home, tmp_path, tablekeeper):
-    run = tablekeeper("backup", home / "tablekeeper.db")
-    assert run.code == 2 and "not a backup" in run.err
+    run = tablekeeper("backup", home / "rooms/attic/profile.bin")
+    assert run.code == 2 and "did not make it" in run.err
     assert "matches: 2" in tablekeeper("backup", archive.path).err
     assert tablekeeper("backup", tmp_path).out == f"{next(tmp_path.glob('tablekeeper-*.zip'))}\n"
 
@@ -251,3 +260,121 @@ def test_an_empty_home_and_a_missing_file_are_named(tmp_path, tablekeeper):
     assert "nothing to back up" in tablekeeper("backup", tmp_path / "new.zip").err
     run = tablekeeper("restore", tmp_path / "new.zip")
     assert run.code == 2 and "Cannot read" in run.err
+
+
+def test_a_later_backup_takes_the_place_of_its_own_and_keeps_one_that_holds_more(archive, home, tablekeeper):
+    (home / "settings.toml").write_text("format = 1\n")
+    assert tablekeeper("backup", archive.path).code == 0
+    assert list(archive.path.parent.glob("*.bak*")) == []
+    earlier = archive.path.read_bytes()
+    (home / "rooms/リビング.profile").unlink()
+    assert "kept as" in tablekeeper("backup", archive.path).err
+    assert archive.path.with_name("club.zip.bak").read_bytes() == earlier
+
+
+def test_a_new_card_does_not_replace_the_only_backup(archive, home, tablekeeper):
+    only = archive.path.read_bytes()
+    shutil.rmtree(home)
+    with opened_store() as store:
+        store_match(store, HEADER)
+    run = tablekeeper("backup", archive.path)
+    assert run.code == 2 and "Restore it" in run.err and archive.path.read_bytes() == only
+
+
+def zip_without_marking_names(path, encode):
+    """As `zip -r` and Windows do: the names are in the system's encoding, and no flag says which."""
+
+    class Unmarked(zipfile.ZipInfo):
+        def _encodeFilenameFlags(self):  # noqa: N802
+            return encode(self.filename), self.flag_bits
+
+    with zipfile.ZipFile(path) as packed:
+        members = {name: packed.read(name) for name in packed.namelist()}
+    with zipfile.ZipFile(path, "w") as packed:
+        for name, data in (members | {"._tablekeeper.db": b"x", "rooms/._リビング.profile": b"x"}).items():
+            packed.writestr(Unmarked(name), data)
+
+
+@pytest.mark.parametrize("handled", ["linux", "mac", "windows", "unpacked"])
+def test_a_backup_that_people_have_handled_restores_whole(archive, home, tmp_path, tablekeeper, handled):
+    encodings = {
+        "linux": str.encode,
+        "mac": lambda name: unicodedata.normalize("NFD", name).encode(),
+        "windows": lambda name: name.encode("cp932"),
+    }
+    if handled == "unpacked":
+        shutil.unpack_archive(archive.path, tmp_path / "club")
+    else:
+        zip_without_marking_names(archive.path, encodings[handled])
+    shutil.rmtree(home)
+    assert tablekeeper("restore", tmp_path / "club" if handled == "unpacked" else archive.path).code == 0
+    assert files_in(home) == {**OTHER_FILES, "tablekeeper.db": (home / "tablekeeper.db").read_bytes()}
+    assert stored() == archive.saved
+
+
+def test_a_restore_keeps_this_machines_pairing_or_says_that_there_is_none(archive, home, tablekeeper):
+    link = tablekeeper("pair", "--address", "http://table.local").out
+    assert "still work" in tablekeeper("restore", archive.path).err
+    assert tablekeeper("pair", "--address", "http://table.local").out == link
+    shutil.rmtree(home)
+    assert "Make a new card" in tablekeeper("restore", archive.path).err
+    assert {path.stat().st_mode & 0o077 for path in (home, home / "tablekeeper.db")} == {0}
+
+
+def signalled_at(function, call, ending, *arguments):
+    """Runs a command that signals itself just after that call of a function."""
+    program = f"""
+import os, shutil, itertools
+usual, calls = {function}, itertools.count(1)
+def signalling(*arguments, **options):
+    usual(*arguments, **options)
+    if next(calls) == {call}:
+        os.kill(os.getpid(), {int(ending)})
+{function} = signalling
+import tablekeeper.__main__
+"""
+    command = ["env", "--default-signal", sys.executable, "-c", program, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=60)
+
+
+@pytest.mark.parametrize(
+    ("ending", "move"), [(signal.SIGINT, 1), (signal.SIGTERM, 7), (signal.SIGKILL, 2), (signal.SIGKILL, 8)]
+)
+def test_a_restore_that_is_cut_short_leaves_all_of_the_old_data(archive, home, tablekeeper, ending, move):
+    (home / "settings.toml").write_text("format = 1\n")
+    before = files_in(home)
+    run = signalled_at("shutil.move", move, ending, "restore", archive.path)
+    assert run.returncode != 0
+    if ending == signal.SIGKILL:
+        assert "cut short" in tablekeeper("doctor").err
+    else:
+        assert "was stopped" in run.stderr
+    assert files_in(home) == before
+
+
+def test_a_killed_backup_leaves_no_database_on_the_stick(archive, tmp_path, tablekeeper):
+    stick = tmp_path / "stick"
+    stick.mkdir()
+    assert signalled_at("shutil.copyfileobj", 1, signal.SIGKILL, "backup", stick).returncode < 0
+    assert not any(b"SQLite" in data or TOKEN.encode() in data for data in files_in(stick).values())
+    assert tablekeeper("backup", stick / "club.zip").code == 0
+    assert list(files_in(stick)) == ["club.zip"]
+
+
+@pytest.mark.parametrize("with_log", [False, True])
+def test_a_read_only_folder_is_backed_up_with_all_that_its_log_holds(archive, home, tmp_path, with_log):
+    with opened_store() as store:
+        store.create(HEADER)
+        as_at_a_power_cut = files_in(home)
+    if with_log:
+        for name in ("tablekeeper.db", "tablekeeper.db-wal"):
+            (home / name).write_bytes(as_at_a_power_cut[name])
+    for path in [*home.iterdir(), home]:
+        path.chmod(path.stat().st_mode & 0o555)
+    assert "matches: 3" in run_bound_by_permissions("backup", tmp_path / "new.zip").stderr
+
+
+def test_a_clock_before_1980_stops_no_backup(archive, home, tablekeeper, monkeypatch):
+    os.utime(home / "settings.toml", (0, 0))
+    monkeypatch.setattr(time, "time", lambda: 0.0)
+    assert [tablekeeper(command, archive.path).code for command in ("backup", "restore")] == [0, 0]

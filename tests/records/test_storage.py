@@ -1,21 +1,18 @@
 import json
-import os
 import random
 import resource
 import sqlite3
 import subprocess
-import sys
-import tempfile
 import threading
 import time
 from contextlib import closing
-from pathlib import Path
 
 import httpx
 import pytest
 
 from tablekeeper.records.database import Database, database_path
 from tablekeeper.records.store import MatchStore
+from tests.support.commands import run_bound_by_permissions
 from tests.support.server import application, server_process
 from tests.support.xactika import START, UNDO, header, honest_match, moves
 
@@ -63,27 +60,11 @@ def test_a_full_disk_acknowledges_nothing_and_play_goes_on_once_there_is_room(ta
     assert exported(tablekeeper, match_id)[1:] == [START, *moves("3333")]
 
 
-# Permissions do not bind root, so once all is imported the server becomes another user.
-AS_NOBODY = """
-import os, sys
-from tablekeeper.cli.main import build_app, main
-import encodings.utf_8_sig, tablekeeper.cli.commands.serve
-build_app("serve")
-if os.geteuid() == 0:
-    os.setuid(65534)
-main(["serve", "--port", "0"])
-"""
-
-
-def test_a_read_only_folder_is_explained():
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder).chmod(0o555)
-        environment = {**os.environ, "TABLEKEEPER_HOME": folder}
-        done = subprocess.run(
-            [sys.executable, "-c", AS_NOBODY], env=environment, capture_output=True, text=True, timeout=60
-        )
+def test_a_read_only_folder_is_explained(home):
+    home.mkdir(mode=0o555)
+    done = run_bound_by_permissions("serve", "--port", "0")
     assert (done.returncode, done.stdout) == (1, "")
-    assert done.stderr.startswith(f"Nothing was saved: {folder} cannot be written")
+    assert done.stderr.startswith(f"Nothing was saved: {home} cannot be written")
 
 
 def overwrite_middle(path):

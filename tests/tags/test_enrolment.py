@@ -8,9 +8,10 @@ from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.jig import REFERENCE_UID, demonstration_deck
 from tablekeeper.bench.pad import BenchPad, roll_of_uids
 from tablekeeper.cli.tag_console import EnrolmentConsole
+from tablekeeper.core.locks import sole_server
 from tablekeeper.devices.nfc.uid import format_uid
 from tablekeeper.games import all_games
-from tablekeeper.records.database import IN_MEMORY, Database, sole_server
+from tablekeeper.records.database import IN_MEMORY, Database
 from tablekeeper.records.tag_book import Tag, TagBook
 from tablekeeper.tags.deck import Deck
 from tablekeeper.tags.inspection import LotTest, Unfit, steady_uid

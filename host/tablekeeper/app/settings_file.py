@@ -1,6 +1,5 @@
 """The settings file. Each section belongs to one device's package, which supplies its model."""
 
-import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import TypeVar
@@ -11,6 +10,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from tablekeeper.core import files, home
 from tablekeeper.core.errors import InputError
+from tablekeeper.core.locks import changing
 from tablekeeper.core.validation import explain
 from tablekeeper.core.words import Text
 
@@ -20,9 +20,6 @@ LIMIT_BYTES = files.MEGABYTE
 
 Section = TypeVar("Section", bound=BaseModel)
 
-# Pages save from threads of their own, and each save rewrites the whole file.
-_saving = threading.Lock()
-
 
 def read_section(name: str, model: type[Section]) -> Section:
     """The section, with the model's defaults where the file is silent or absent."""
@@ -31,7 +28,7 @@ def read_section(name: str, model: type[Section]) -> Section:
 
 def save_section(name: str, model: type[Section], changes: Mapping[str, object]) -> Section:
     """Changes some keys (`None` removes one), and keeps the owner's comments and other keys."""
-    with _saving:
+    with changing(home.data_folder()):
         document = _read_document()
         kept = {key: value for key, value in document.unwrap().get(name, {}).items() if key not in changes}
         given = {key: value for key, value in changes.items() if value is not None}

@@ -1,8 +1,11 @@
 """The terminal's side of words: the user's language, and messages on standard error."""
 
+import logging
 import os
 import sys
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from tablekeeper.core.words import Text, Translator
 
@@ -26,3 +29,26 @@ def printable(text: str) -> str:
     return "".join(
         ascii(char)[1:-1] if unicodedata.category(char) == "Cc" and char != "\n" else char for char in text
     )
+
+
+@contextmanager
+def telling_notices() -> Iterator[None]:
+    """Says what `core` logs, such as a file's encoding, once and in the user's language."""
+    logger = logging.getLogger("tablekeeper.core")
+    handler = _Notices()
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+
+
+class _Notices(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self._told: set[Text] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if isinstance(record.msg, Text) and record.msg not in self._told:
+            self._told.add(record.msg)
+            tell(record.msg)

@@ -1,14 +1,12 @@
 """The jig in the terminal: prompts, the Enter key, results and a progress bar."""
 
-import os
 import sys
-import threading
-from contextlib import suppress
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
 from tablekeeper.cli.console import printable, say, tell
+from tablekeeper.cli.keyboard import Keyboard
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
 from tablekeeper.jig import words
@@ -17,45 +15,33 @@ from tablekeeper.jig.operator import Operator, Request
 from tablekeeper.jig.results import Outcome, Run, TagResult
 
 
-class _EnterKey:
-    def __init__(self) -> None:
-        self.pressed = threading.Event()
-        self.closed = False
-        threading.Thread(target=self._listen, daemon=True).start()
-
-    def _listen(self) -> None:
-        # The bare descriptor, since a thread blocked in sys.stdin can abort the interpreter's exit.
-        with suppress(OSError, ValueError, AttributeError):
-            while os.read(sys.stdin.fileno(), 1024):
-                self.pressed.set()
-        self.closed = True
-
-
 class ConsoleOperator:
     """Adds prompts and the Enter key to the jig's own button and lamps, if it has any."""
 
     def __init__(self, controls: Operator | None, prompts: bool, listens_for_enter: bool) -> None:
         self._controls = controls
         self._prompts = prompts
-        self._enter = _EnterKey() if listens_for_enter else None
+        self._keyboard = Keyboard() if listens_for_enter else None
         self._needs_a_press = False
 
     def ask(self, request: Request) -> None:
         self._needs_a_press = request.kind not in ("tag", "reference")
-        if self._enter:
-            self._enter.pressed.clear()
+        if self._keyboard:
+            self._keyboard.discard_typed()
         if self._controls:
             self._controls.ask(request)
         if self._prompts:
             tell(words.prompt(request))
 
     def pressed_start(self) -> bool:
-        if self._enter and self._enter.pressed.is_set():
-            self._enter.pressed.clear()
-            return True
+        try:
+            if self._keyboard and self._keyboard.next_line() is not None:
+                return True
+        except EOFError:
+            self._keyboard = None
         if self._controls:
             return self._controls.pressed_start()
-        if self._needs_a_press and (self._enter is None or self._enter.closed):
+        if self._needs_a_press and self._keyboard is None:
             raise InputError(
                 Text("This test waits for a key. Run it in a terminal, or wire the jig's start button.")
             )

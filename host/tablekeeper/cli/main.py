@@ -3,15 +3,17 @@
 import importlib
 import io
 import os
-import pkgutil
+import signal
 import sys
-from importlib.metadata import version
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
 from tablekeeper.cli import commands
-from tablekeeper.cli.console import tell
+from tablekeeper.cli.console import tell, telling_notices
+from tablekeeper.core import home, moves
 from tablekeeper.core.errors import TablekeeperError
 from tablekeeper.core.words import Text
 
@@ -20,6 +22,8 @@ _INTERRUPTED = 130
 
 def _print_version(wanted: bool) -> None:
     if wanted:
+        from importlib.metadata import version
+
         print(version("tablekeeper"))
         raise typer.Exit
 
@@ -35,13 +39,15 @@ def _root(
     """
 
 
-def build_app(first_argument: str | None) -> typer.Typer:
+def build_app(command: str | None) -> typer.Typer:
+    """Imports only `command`, which keeps OpenCV and FastAPI out of --help and of the quick ones."""
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_root)
-    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
-    # Importing only the command asked for keeps OpenCV and FastAPI out of the quick ones.
-    for name in [first_argument] if first_argument in names else names:
-        app.add_typer(importlib.import_module(f"{commands.__name__}.{name}").app)
+    if command in commands.names():
+        app.add_typer(importlib.import_module(f"{commands.__name__}.{command}").app)
+    else:
+        for name in commands.names():
+            app.command(name, help=commands.help_of(name))(lambda: None)
     return app
 
 
@@ -71,10 +77,37 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _run(arguments: list[str]) -> None:
+    command = next((word for word in arguments if not word.startswith("-")), None)
     try:
-        build_app(arguments[0] if arguments else None)(arguments, prog_name="tablekeeper")
+        with _ending_as_at_ctrl_c(), telling_notices():
+            _mend_a_cut_restore()
+            build_app(command)(arguments, prog_name="tablekeeper")
     finally:
         _flush_results()
+
+
+def _mend_a_cut_restore() -> None:
+    """Before any command, so that none of them meets half of the old data and half of the new."""
+    if os.path.lexists(home.data_folder() / moves.JOURNAL):
+        from tablekeeper.records.restore import take_back_a_cut_restore
+
+        if take_back_a_cut_restore():
+            tell(Text("A restore was cut short, so the earlier data is back in place. Restore again."))
+
+
+@contextmanager
+def _ending_as_at_ctrl_c() -> Iterator[None]:
+    """Left to themselves these signals would end the process with its drafts and devices as they were."""
+    endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    # Under nohup, SIGHUP is ignored and must stay so.
+    fatal = [number for number in endings if signal.getsignal(number) is signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _flush_results() -> None:

@@ -11,6 +11,7 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfgen.canvas import Canvas
 from segno.helpers import make_wifi_data
 
+from tablekeeper.core.outputs import OutputKind
 from tablekeeper.core.words import Text, Translator
 
 # One of the Japanese fonts that PDF viewers supply themselves.
@@ -18,6 +19,12 @@ _JAPANESE_FONT = "HeiseiKakuGo-W5"
 _LEFT = 25 * mm
 _CODE_SIZE = 45 * mm
 _STEP_HEIGHT = 62 * mm
+CARD = OutputKind(
+    lambda data: (
+        data.startswith(b"%PDF") and b"/Title (tablekeeper)" in data and b"/Author (tablekeeper)" not in data
+    ),
+    private=True,
+)
 
 
 @dataclass(frozen=True)

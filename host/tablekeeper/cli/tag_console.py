@@ -1,9 +1,5 @@
 """An enrolment in the terminal: prompts, typed commands, and the reader."""
 
-import os
-import queue
-import sys
-import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
 
@@ -19,32 +15,6 @@ from tablekeeper.tags.tag_table import folded
 from tablekeeper.tags.ways import AnyOrder, InOrder
 
 _MARKS = {"done": "✓", "noted": "·", "refused": "✕"}
-
-
-class Keyboard:
-    def __init__(self) -> None:
-        self._lines: queue.SimpleQueue[str] = queue.SimpleQueue()
-        self._closed = False
-        threading.Thread(target=self._listen, daemon=True).start()
-
-    def next_line(self) -> str | None:
-        """None if nothing has been typed. Raises EOFError if nothing ever will be."""
-        closed = self._closed
-        with suppress(queue.Empty):
-            return self._lines.get_nowait()
-        if closed:
-            raise EOFError
-        return None
-
-    def _listen(self) -> None:
-        unfinished = b""
-        # The bare descriptor, since a thread blocked in sys.stdin can abort the interpreter's exit.
-        with suppress(OSError, ValueError, AttributeError):
-            while chunk := os.read(sys.stdin.fileno(), 1024):
-                *lines, unfinished = (unfinished + chunk).split(b"\n")
-                for line in lines:
-                    self._lines.put(line.decode(sys.stdin.encoding, errors="replace"))
-        self._closed = True
 
 
 class EnrolmentConsole:

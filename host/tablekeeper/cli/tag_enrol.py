@@ -7,18 +7,19 @@ from typing import Annotated
 
 import typer
 
-from tablekeeper.app.doctor.server import is_serving
 from tablekeeper.app.settings_file import read_section
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.hand import BenchHand
 from tablekeeper.cli.console import tell
 from tablekeeper.cli.decks import DeckOption, EditionOption, GameOption, SeveralOption, open_deck
+from tablekeeper.cli.keyboard import Keyboard
 from tablekeeper.cli.readers import ChosenReader, ReaderOption, is_bench, reader_settings, require_reader
-from tablekeeper.cli.tag_console import EnrolmentConsole, Keyboard
+from tablekeeper.cli.tag_console import EnrolmentConsole
 from tablekeeper.cli.tag_lists import print_cards
 from tablekeeper.core import home
 from tablekeeper.core.clock import Clock, SystemClock
 from tablekeeper.core.errors import InputError, TablekeeperError
+from tablekeeper.core.locks import is_serving
 from tablekeeper.core.words import Text
 from tablekeeper.devices.nfc.uid import parse_uid
 from tablekeeper.jig.settings import JigSettings

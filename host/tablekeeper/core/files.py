@@ -1,24 +1,39 @@
-"""Reading text however it was saved, and writing files so that a power cut loses nothing."""
+"""Reading text however it was saved, and writing files so that a power cut loses nothing.
 
-import codecs
+A file is written as a draft beside its place, and renamed once it is whole. A file that a person names
+on the command line goes through `outputs`, which first asks whether it may be replaced.
+"""
+
+import logging
 import os
 import re
-import tempfile
+import secrets
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
+from typing import IO
 
 from tablekeeper.core.errors import InputError, TablekeeperError
 from tablekeeper.core.words import Text
 
 MEGABYTE = 1_000_000
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-# Western text misread as Shift-JIS has stray kanji inside Latin words, and no kana.
-_JAPANESE = re.compile(r"[\u3041-\u30ff\uff01-\uff5e]|(?<![A-Za-z])[^\x00-\x7f]++(?![A-Za-z])")
-_PRIVATE_USE = re.compile(r"[\ue000-\uf8ff]")
+DRAFT_PREFIX = ".saving-"
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_LEGACY = {"cp932": "Shift-JIS", "cp1252": "Windows-1252"}
+# The second byte of a Shift-JIS character may be any from 40 up.
+_NOT_ASCII_WORD = re.compile(rb"(?<!\w)\w*+[\x80-\xff][\x40-\xff]*")
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Decoded:
+    text: str
+    # Set unless the file was Unicode, since a short name can read as sense in two encodings.
+    notice: Text | None
 
 
 def read_bytes(path: Path, limit_bytes: int) -> bytes:
@@ -41,52 +56,120 @@ def read_bytes(path: Path, limit_bytes: int) -> bytes:
 
 
 def read_text(path: Path, limit_bytes: int) -> str:
-    return decode_text(read_bytes(path, limit_bytes), source=path)
+    decoded = decode_text(read_bytes(path, limit_bytes), source=path)
+    if decoded.notice:
+        _log.warning(decoded.notice)
+    return decoded.text
 
 
-def decode_text(data: bytes, source: object) -> str:
+def decode_text(data: bytes, source: object) -> Decoded:
     """UTF-8, UTF-16, UTF-32, Shift-JIS or Windows-1252, with any line ends, as text with `\\n`."""
-    try:
-        text = data.decode(_encoding_of(data))
-    except UnicodeDecodeError:
-        text = None
-    if text is None or "\x00" in text:
+    import chardet
+
+    # Our files are mostly English keywords, which would outvote one Japanese name. UTF-16 has no bare words.
+    sample = data if b"\0" in data else b" ".join(_NOT_ASCII_WORD.findall(data))
+    found = chardet.detect(sample, include_encodings=(*_UNICODE, *_LEGACY), compat_names=False)
+    encoding = found["encoding"]
+    text = None
+    with suppress(UnicodeDecodeError):
+        text = data.decode(encoding) if encoding else None
+    if text is None or "\0" in text:
         raise InputError(Text("{source} is not a text file. Save it as UTF-8 text.", source=source))
-    return text.replace("\ufeff", "").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\ufeff", "").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    return Decoded(text, encoding_notice(source, _LEGACY[encoding]) if encoding in _LEGACY else None)
 
 
-def _encoding_of(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    if data.count(0) > len(data) // 10:
-        return "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
-    if data.startswith(codecs.BOM_UTF8) or _decoded(data, "utf-8") is not None:
-        return "utf-8"
-    japanese = _decoded(data, "cp932")
-    if japanese and _JAPANESE.search(japanese) and not _PRIVATE_USE.search(japanese):
-        return "cp932"
-    return "cp1252"
-
-
-def _decoded(data: bytes, encoding: str) -> str | None:
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        return None
+def encoding_notice(source: object, encoding: str) -> Text:
+    return Text(
+        "{source} was read as {encoding}. If a name looks wrong, save the file as UTF-8.",
+        source=source,
+        encoding=encoding,
+    )
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    """Afterwards `path` holds either all of `data` or what it held before."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".saving-") as folder:
-            draft = Path(folder, "draft")
-            with draft.open("wb") as file:
-                file.write(data)
+    """For the program's own files, which only their owner may read."""
+    with _worded(path):
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with drafted(path, private=True) as draft:
+        draft.file.write(data)
+
+
+@dataclass
+class Draft:
+    file: IO[bytes]
+    # Where to keep the file that is replaced, if it is to be kept.
+    keep_as: Path | None = None
+
+
+@contextmanager
+def drafted(path: Path, *, private: bool) -> Iterator[Draft]:
+    """Afterwards `path`, or what it links to, holds either all that was written or what it held before."""
+    from filelock import lock_descriptor
+
+    target = Path(os.path.realpath(path))
+    name = target.with_name(DRAFT_PREFIX + secrets.token_hex(6))
+    mode = 0o600 if private else 0o666
+    with _worded(path):
+        _sweep_drafts(target.parent)
+        try:
+            with open(name, "x+b", opener=lambda file, flags: os.open(file, flags, mode)) as file:
+                # Some network drives have no locks.
+                with suppress(OSError):
+                    lock_descriptor(file.fileno())
+                _inherit_access(name, target, private)
+                draft = Draft(file)
+                yield draft
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+                if draft.keep_as:
+                    target.rename(draft.keep_as)
+                name.replace(target)
+        finally:
+            name.unlink(missing_ok=True)
+    flush_folder(target.parent)
+
+
+def name_for_old_copy(path: Path) -> Path:
+    """NAME.bak, or NAME.bak2 and so on, so that keeping one file never costs another."""
+    target = Path(os.path.realpath(path))
+    names = (target.with_name(f"{target.name}.bak{number if number > 1 else ''}") for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def flush_folder(folder: Path) -> None:
+    # The files are in place, so a file system that cannot flush a folder is no reason to report failure.
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def _inherit_access(draft: Path, target: Path, private: bool) -> None:
+    # The target may be new, FAT has no modes, and only root may give a file away.
+    with suppress(OSError):
+        status = target.stat()
+        draft.chmod(stat.S_IMODE(status.st_mode) & (0o700 if private else 0o777))
+        if os.name == "posix":
+            os.chown(draft, status.st_uid, status.st_gid)
+
+
+def _sweep_drafts(folder: Path) -> None:
+    """Those that a kill or a power cut left. A live writer locks its draft before it writes a byte."""
+    from filelock import lock_descriptor
+
+    for draft in folder.glob(DRAFT_PREFIX + "[0-9a-f]" * 12):
+        with suppress(OSError), draft.open("r+b") as file:
+            if draft.stat().st_size and lock_descriptor(file.fileno(), blocking=False):
+                draft.unlink()
+
+
+@contextmanager
+def _worded(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise TablekeeperError(
             Text(

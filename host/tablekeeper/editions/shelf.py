@@ -1,19 +1,18 @@
 """The saved editions: a TOML file each, known by its stem. What is replaced or removed stays as `.bak`."""
 
 import re
-import threading
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
 from tablekeeper.core import files, home
 from tablekeeper.core.errors import InputError, TablekeeperError
+from tablekeeper.core.locks import changing
 from tablekeeper.core.names import folded
 from tablekeeper.core.words import Text
 from tablekeeper.editions.document import LIMIT_BYTES, Edition, read_edition
 
 _LONGEST_STEM = 40
-_changing = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -74,7 +73,7 @@ def save(edition: Edition, text: str, replacing: str | None = None) -> Saved:
         raise InputError(Text("The edition needs a name of its own. Give it one."))
     if len(text.encode()) > LIMIT_BYTES:
         raise InputError(Text("This edition is too large to save. Shorten its names."))
-    with _changing:
+    with changing(home.data_folder()):
         old = find(replacing) if replacing else None
         for other in saved_editions():
             if other != old and _is_called(other, edition.name):
@@ -93,7 +92,7 @@ def save(edition: Edition, text: str, replacing: str | None = None) -> Saved:
 
 
 def remove(key: str) -> None:
-    with _changing:
+    with changing(home.data_folder()):
         path = find(key).path
         try:
             path.replace(_backup_of(path))

@@ -4,12 +4,14 @@ import logging
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from tablekeeper.core import files, home
 from tablekeeper.core.errors import InputError, TablekeeperError
+from tablekeeper.core.locks import cannot_write, changing
 from tablekeeper.core.words import Text
+from tablekeeper.records.read_only import connect_read_only
 from tablekeeper.records.schema import APPLICATION_ID, MIGRATIONS
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -50,8 +52,7 @@ class Database:
         self._idle_readers: list[sqlite3.Connection] = []
         self._check: _BackgroundCheck | None = None
         self._is_closed = False
-        with worded_failures(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
+        with worded_failures(path), nullcontext() if path == IN_MEMORY else changing(path.parent):
             is_large = path.exists() and path.stat().st_size > CHECK_AT_ONCE_BYTES
             if is_large and not check_first and inspect_file(path, every_page=False) == len(MIGRATIONS):
                 self._check = _BackgroundCheck(path)
@@ -110,6 +111,8 @@ class Database:
 
 
 def _open_for_writing(path: Path, version: int) -> sqlite3.Connection:
+    if path != IN_MEMORY:
+        _make_private(path)
     connection = _connect(path, "rwc")
     connection.execute("PRAGMA synchronous = FULL")
     for number, script in list(enumerate(MIGRATIONS, 1))[version:]:
@@ -147,6 +150,16 @@ class _BackgroundCheck:
             _log.error("%s", problem)
 
 
+def _make_private(path: Path) -> None:
+    """It holds the pairing key and the players' hands. SQLite gives its logs the mode of the file."""
+    if not path.exists():
+        path.touch(mode=0o600)
+    for file in path.parent.glob(f"{path.name}*"):
+        # FAT has no modes.
+        with suppress(OSError):
+            file.chmod(file.stat().st_mode & 0o700)
+
+
 def _connect(path: Path, mode: str) -> sqlite3.Connection:
     address = ":memory:" if path == IN_MEMORY else f"{path.resolve().as_uri()}?mode={mode}"
     connection = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
@@ -163,8 +176,8 @@ def inspect_file(path: Path, *, every_page: bool = True) -> int:
             raise damaged(path, "the file is empty, but its log is not")
         return 0
     # A power cut during the very first start leaves a journal, which only a writer can roll back.
-    mode = "rw" if path.with_name(f"{path.name}-journal").exists() else "ro"
-    with closing(_connect(path, mode)) as connection:
+    has_journal = path.with_name(f"{path.name}-journal").exists()
+    with closing(_connect(path, "rw") if has_journal else connect_read_only(path)) as connection:
         owner = connection.execute("PRAGMA application_id").fetchone()[0]
         version = connection.execute("PRAGMA user_version").fetchone()[0]
         if version > len(MIGRATIONS):
@@ -201,39 +214,4 @@ def worded_failures(path: Path) -> Iterator[None]:
     except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
         if isinstance(error, UnicodeDecodeError) or getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
             raise damaged(path, error) from error
-        raise StorageError(
-            Text(
-                "Nothing was saved: {folder} cannot be written ({reason}). "
-                "Free some disk space, or make that folder writable, then try again.",
-                folder=path.parent,
-                reason=getattr(error, "strerror", None) or error,
-            )
-        ) from error
-
-
-@contextmanager
-def sole_server(folder: Path) -> Iterator[None]:
-    """Holds the folder for this process. SQLite's lock is portable, and dies with its process."""
-    path = folder / "server.lock"
-    with worded_failures(path):
-        folder.mkdir(parents=True, exist_ok=True)
-        lock = sqlite3.connect(path, timeout=0, isolation_level=None)
-    with closing(lock):
-        with worded_failures(path):
-            _take(lock, folder)
-        yield
-
-
-def _take(lock: sqlite3.Connection, folder: Path) -> None:
-    try:
-        lock.execute("PRAGMA journal_mode = OFF")
-        lock.execute("BEGIN EXCLUSIVE")
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-            raise
-        raise TablekeeperError(
-            Text(
-                "Another tablekeeper is already serving {folder}. Use its page, or stop it first.",
-                folder=folder,
-            )
-        ) from error
+        raise StorageError(cannot_write(path.parent, getattr(error, "strerror", None) or error)) from error

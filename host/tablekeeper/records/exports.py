@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from uuid import UUID
 
 from tablekeeper.core import cells
-from tablekeeper.core.words import Text, Translator
+from tablekeeper.core.words import LANGUAGES, Text, Translator
+from tablekeeper.games import all_games
 from tablekeeper.records import figures, history
 from tablekeeper.records.match import Match
 from tablekeeper.records.parsing import Played
@@ -63,6 +64,21 @@ def results_csv(store: MatchStore) -> bytes:
                 row += [share.hits, share.tries] if share else [None, None]
             rows.append(row)
     return _csv(rows)
+
+
+def is_transcript(data: bytes) -> bool:
+    """Only an export, as opposed to a transcript that someone has typed, has a UUID."""
+    header = data.partition(b"\n")[0]
+    return header.startswith(b'{"format": ') and b'"played": {"uuid": ' in header
+
+
+def is_score_sheet(data: bytes) -> bool:
+    titles = (Translator(language).say(game.title) for game in all_games().values() for language in LANGUAGES)
+    return any(data.startswith(_csv([[title, None]]).rstrip()) for title in titles)
+
+
+def is_results(data: bytes) -> bool:
+    return data.startswith(_csv([_RESULT_COLUMNS]).rstrip())
 
 
 def _result_rows(summary: Summary) -> Iterator[list[object]]:

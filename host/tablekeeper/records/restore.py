@@ -1,29 +1,29 @@
 """Puts a backup in place. It is unpacked and checked first, and what it replaces is kept."""
 
 import json
-import lzma
 import os
 import shutil
-import tempfile
-import zipfile
-import zlib
-from contextlib import ExitStack, closing, suppress
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from tablekeeper.core import files, home
+from tablekeeper.core import files, home, moves
+from tablekeeper.core.archives import Archive, ArchiveTooLarge, BadArchive, Member, open_archive
 from tablekeeper.core.errors import InputError, TablekeeperError
+from tablekeeper.core.locks import changing, sole_server
 from tablekeeper.core.words import Text
-from tablekeeper.records import backup, figures
+from tablekeeper.records import backup
 from tablekeeper.records.backup import DATABASE, FOLDERS, MANIFEST, SETTINGS, Contents
-from tablekeeper.records.database import Database, NewerFormat, database_path, sole_server
-from tablekeeper.records.store import MatchStore
+from tablekeeper.records.database import Database, NewerFormat, database_path
+from tablekeeper.records.read_only import connect_alone, log_of
+from tablekeeper.records.schema import MIGRATIONS
 
 _MANIFEST_LIMIT_BYTES = 10_000
-# What zipfile raises for a cut, altered or encrypted archive.
-_UNREADABLE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
+_STAGING = ".restoring"
 
 
 @dataclass(frozen=True)
@@ -31,21 +31,34 @@ class Restored:
     contents: Contents
     # `None` if there was nothing to replace.
     kept_in: Path | None
+    # A backup holds no pairing key. This machine's own stays in use, if it has one.
+    kept_pairing: bool
 
 
 def restore_backup(path: Path) -> Restored:
     data = home.data_folder()
     try:
         with ExitStack() as stack:
-            archive = stack.enter_context(_opened(path))
+            archive = stack.enter_context(open_archive(path, backup.LIMIT_BYTES, backup.LIMIT_FILES))
             members = _members(archive, path)
+            stack.enter_context(changing(data))
             stack.enter_context(sole_server(data))
-            staging = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=data, prefix=".restoring-")))
-            _unpack(archive, members, staging, path)
-            contents = _checked_database(staging / DATABASE, path, other_files=len(members) - 1)
-            return Restored(contents, _swap_in(staging))
-    except _UNREADABLE as error:
-        raise _unusable(path, error) from error
+            staging = stack.enter_context(_staging(data))
+            _unpack(members, staging, path)
+            secrets = _present_secrets(staging)
+            contents = _prepare_database(staging / DATABASE, secrets, path, other_files=len(members) - 1)
+            return Restored(contents, _swap_in(staging), kept_pairing=bool(secrets))
+    except ArchiveTooLarge as error:
+        raise backup.too_large(path) from error
+    except BadArchive as error:
+        raise InputError(
+            Text(
+                "{path} is not a whole tablekeeper backup ({reason}). Nothing was changed. "
+                'Choose a file that "tablekeeper backup" made.',
+                path=path,
+                reason=error.args[0],
+            )
+        ) from error
     except OSError as error:
         raise TablekeeperError(
             Text(
@@ -56,47 +69,51 @@ def restore_backup(path: Path) -> Restored:
         ) from error
 
 
-def _unusable(path: Path, reason: object) -> InputError:
-    return InputError(
-        Text(
-            "{path} is not a whole tablekeeper backup ({reason}). Nothing was changed. "
-            'Choose a file that "tablekeeper backup" made.',
-            path=path,
-            reason=reason,
-        )
-    )
+def take_back_a_cut_restore() -> bool:
+    """Puts the old data back if a restore was killed half-way. It waits for one that is still running."""
+    data = home.data_folder()
+    with changing(data):
+        was_cut = moves.take_back(data)
+        _clear_up(data)
+    return was_cut
 
 
-def _opened(path: Path) -> zipfile.ZipFile:
+@contextmanager
+def _staging(data: Path) -> Iterator[Path]:
+    take_back_a_cut_restore()
     try:
-        backup.check_limits(path, [path.stat().st_size])
-        return zipfile.ZipFile(path)
-    except OSError as error:
-        raise InputError(
-            Text("Cannot read {path}: {reason}. Check the path.", path=path, reason=error.strerror)
-        ) from error
+        (data / _STAGING).mkdir(mode=0o700)
+        yield data / _STAGING
+    finally:
+        take_back_a_cut_restore()
 
 
-def _members(archive: zipfile.ZipFile, path: Path) -> dict[PurePosixPath, zipfile.ZipInfo]:
-    """By their place in the data folder. An archive that was unpacked and zipped again will do."""
-    backup.check_limits(path, [info.file_size for info in archive.infolist()])
-    packed = {PurePosixPath(info.filename): info for info in archive.infolist() if not info.is_dir()}
-    named = {name: info for name, info in packed.items() if not backup.is_litter(name)}
+def _clear_up(data: Path) -> None:
+    shutil.rmtree(data / _STAGING, ignore_errors=True)
+    for folder in [*(data / "replaced").glob("*"), data / "replaced"]:
+        # Only an empty folder can be removed in this way.
+        with suppress(OSError):
+            folder.rmdir()
+
+
+def _members(archive: Archive, path: Path) -> dict[PurePosixPath, Member]:
+    """By their place in the data folder. An archive that was zipped again may have a folder on top."""
+    named = {PurePosixPath(name): member for name, member in archive.members.items()}
     manifests = [name for name in named if name.name == MANIFEST]
     if not manifests:
-        raise _unusable(path, Text("{name} is missing", name=MANIFEST))
+        raise BadArchive(Text("{name} is missing", name=MANIFEST))
     manifest = min(manifests, key=lambda name: len(name.parts))
-    file_count = _read_manifest(archive, named.pop(manifest), path)
+    file_count = _stated_file_count(named.pop(manifest), path)
     for name in named:
         if not (name.is_relative_to(manifest.parent) and _belongs(name.relative_to(manifest.parent))):
-            raise _unusable(path, Text("{name} does not belong in one", name=str(name)[:100]))
-    members = {name.relative_to(manifest.parent): info for name, info in named.items()}
+            raise BadArchive(Text("{name} does not belong in one", name=str(name)[:100]))
+    members = {name.relative_to(manifest.parent): member for name, member in named.items()}
     database = members.get(PurePosixPath(DATABASE))
-    if not database or not database.file_size:
-        raise _unusable(path, Text("{name} is missing", name=DATABASE))
+    if not database or not database.size_bytes:
+        raise BadArchive(Text("{name} is missing", name=DATABASE))
     # No CRC covers a ZIP's table of contents, where one wrong bit can hide files.
-    if len(members) < file_count:
-        raise _unusable(path, Text("some of its files are missing"))
+    if archive.file_count - 1 < file_count:
+        raise BadArchive(Text("some of its files are missing"))
     return members
 
 
@@ -108,25 +125,25 @@ def _belongs(name: PurePosixPath) -> bool:
     return str(name) in (DATABASE, SETTINGS) or (in_a_folder and stays_inside)
 
 
-def _read_manifest(archive: zipfile.ZipFile, info: zipfile.ZipInfo, path: Path) -> int:
-    """The number of other files that were packed."""
-    with archive.open(info) as file:
-        manifest = json.loads(file.read(_MANIFEST_LIMIT_BYTES))
+def _stated_file_count(member: Member, path: Path) -> int:
+    if member.size_bytes > _MANIFEST_LIMIT_BYTES:
+        raise BadArchive(Text("{name} is too large", name=MANIFEST))
+    try:
+        manifest = json.loads(b"".join(member.chunks()))
+    except (ValueError, RecursionError) as error:
+        raise BadArchive(error) from error
     version = manifest.get("format") if isinstance(manifest, dict) else None
     if type(version) is not int or version < 1:
-        raise _unusable(path, Text("{name} is missing", name='"format"'))
+        raise BadArchive(Text("{name} is missing", name='"format"'))
     if version > backup.FORMAT:
         raise NewerFormat(path)
     if type(manifest.get("files")) is not int:
-        raise _unusable(path, Text("{name} is missing", name='"files"'))
+        raise BadArchive(Text("{name} is missing", name='"files"'))
     return int(manifest["files"])
 
 
-def _unpack(
-    archive: zipfile.ZipFile, members: dict[PurePosixPath, zipfile.ZipInfo], staging: Path, path: Path
-) -> None:
-    """zipfile checks each file's CRC, and never reads past its stated size."""
-    needed_bytes = sum(info.file_size for info in members.values())
+def _unpack(members: dict[PurePosixPath, Member], staging: Path, path: Path) -> None:
+    needed_bytes = sum(member.size_bytes for member in members.values())
     if needed_bytes > shutil.disk_usage(staging).free:
         raise TablekeeperError(
             Text(
@@ -136,75 +153,67 @@ def _unpack(
                 folder=staging.parent,
             )
         )
-    for name, info in members.items():
-        (staging / name).parent.mkdir(parents=True, exist_ok=True)
-        with archive.open(info) as packed, (staging / name).open("wb") as file:
-            shutil.copyfileobj(packed, file)
-            file.flush()
-            os.fsync(file.fileno())
+    for name, member in members.items():
+        (staging / name).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with files.drafted(staging / name, private=True) as draft:
+            draft.file.writelines(member.chunks())
 
 
-def _checked_database(staged: Path, path: Path, other_files: int) -> Contents:
-    """Reads it as a starting server and the history would."""
+def _present_secrets(staging: Path) -> list[sqlite3.Row]:
+    """Nothing if the database is missing or damaged, which is often why it is being restored."""
+    # Under other names, since SQLite deletes a log that it cannot use.
+    alias = staging / "present.db"
+    with suppress(sqlite3.Error, OSError, UnicodeDecodeError):
+        alias.hardlink_to(database_path().resolve())
+        if log_of(database_path()).exists():
+            log_of(alias).hardlink_to(log_of(database_path()))
+        with closing(connect_alone(alias)) as connection:
+            return connection.execute("SELECT name, value FROM secrets").fetchall()
+    return []
+
+
+def _prepare_database(staged: Path, secrets: list[sqlite3.Row], path: Path, other_files: int) -> Contents:
+    """Checks every page and table. A match that cannot be read is restored as it is, like the others."""
     try:
-        with closing(Database(staged, check_first=True)) as database:
-            store = MatchStore(database)
-            store.summaries()
-            figures.of_all_games(database)
-            if current := store.current_id():
-                store.load(current)
-        backup.forget_secrets(staged)
-        return backup.contents_of(staged, other_files)
+        with closing(Database(staged, check_first=True)) as database, database.transaction() as connection:
+            for table, columns in _columns_by_table().items():
+                connection.execute(f"SELECT {columns} FROM {table} LIMIT 1")
+            connection.execute("DELETE FROM secrets")
+            connection.executemany("INSERT INTO secrets VALUES (?, ?)", secrets)
+            return backup.contents_of(connection, other_files)
     except NewerFormat as error:
         raise NewerFormat(path) from error
     except TablekeeperError as error:
-        raise _unusable(
-            path, Text("{name}: {reason}", name=DATABASE, reason=error.text.facts.get("reason"))
-        ) from error
+        reason = error.text.facts.get("reason")
+        raise BadArchive(Text("{name}: {reason}", name=DATABASE, reason=reason)) from error
+
+
+def _columns_by_table() -> dict[str, str]:
+    with closing(sqlite3.connect(":memory:")) as blank:
+        blank.executescript("".join(MIGRATIONS))
+        return dict(
+            blank.execute(
+                "SELECT tables.name, group_concat(columns.name)"
+                " FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns GROUP BY 1"
+            )
+        )
 
 
 def _swap_in(staging: Path) -> Path | None:
-    data, database = home.data_folder(), database_path()
-    # The database leaves before its log and arrives last. So after a power cut half-way, no log
-    # meets the wrong database, and restoring again finishes the job.
+    data = home.data_folder()
+    database = database_path()
     logs = [database.with_name(f"{database.name}-{kind}") for kind in ("wal", "shm", "journal")]
-    places = {SETTINGS: home.settings_path(), **{name: data / name for name in FOLDERS}}
-    present = [place for place in (database, *logs, *places.values()) if os.path.lexists(place)]
-    kept_in = _new_keeping_folder(data) if present else None
-    moves = [(place, kept_in / place.name) for place in present] if kept_in else []
-    arriving = {**places, DATABASE: database}
-    _move_all([*moves, *((staging / name, to) for name, to in arriving.items() if (staging / name).exists())])
-    return kept_in
+    places = {DATABASE: database, SETTINGS: home.settings_path(), **{name: data / name for name in FOLDERS}}
+    present = [place for place in (*places.values(), *logs) if os.path.lexists(place)]
+    kept_in = _new_keeping_folder(data)
+    leaving = [(place, kept_in / place.name) for place in present]
+    arriving = [(staging / name, place) for name, place in places.items() if (staging / name).exists()]
+    moves.move_all(data, [*leaving, *arriving])
+    return kept_in if present else None
 
 
 def _new_keeping_folder(data: Path) -> Path:
     # Numbered, since the clock may repeat itself.
     taken = {path.name.partition("-")[0] for path in (data / "replaced").glob("*")}
     number = next(f"{number:03}" for number in count(1) if f"{number:03}" not in taken)
-    folder = data / "replaced" / f"{number}-{datetime.now():%Y-%m-%d}"
-    folder.mkdir(parents=True)
-    return folder
-
-
-def _move_all(moves: list[tuple[Path, Path]]) -> None:
-    """All of them, or after a failure or Ctrl-C none."""
-    with ExitStack() as way_back:
-        for source, target in moves:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            # Not rename(): the settings may be on another file system.
-            shutil.move(source, target)
-            way_back.callback(shutil.move, target, source)
-        way_back.pop_all()
-    if os.name == "posix":
-        for folder in {target.parent for _, target in moves}:
-            _flush(folder)
-
-
-def _flush(folder: Path) -> None:
-    # The files are in place, so a file system that cannot flush a folder is no reason to report failure.
-    with suppress(OSError):
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+    return data / "replaced" / f"{number}-{datetime.now():%Y-%m-%d}"

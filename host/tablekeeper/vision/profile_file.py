@@ -3,15 +3,16 @@
 import io
 import json
 import zipfile
-import zlib
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from tablekeeper.core.archives import Archive, entry, open_archive
 from tablekeeper.core.errors import InputError
-from tablekeeper.core.files import MEGABYTE, read_bytes, write_atomically
+from tablekeeper.core.files import MEGABYTE
+from tablekeeper.core.outputs import OutputKind, write_output
 from tablekeeper.core.words import Text
 from tablekeeper.vision.arrays import Array
 from tablekeeper.vision.carpet import Carpet
@@ -28,7 +29,9 @@ LEARNER = 4
 
 LIMIT_BYTES = LIMIT_LESSON_BYTES + 50 * MEGABYTE
 _RECORDS: dict[str, type] = {record.__name__: record for record in (Carpet, Door, Piece, Shape)}
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError)
+_DAMAGE = (EOFError, LookupError, ValueError, TypeError, RuntimeError)
+# A ZIP archive names its first member after a header of 30 bytes.
+_PROFILE = OutputKind(lambda data: data.startswith(b"profile.json", 30), keeps_earlier=True, private=True)
 
 
 def save_profile(profile: Profile, path: Path) -> None:
@@ -40,24 +43,26 @@ def save_profile(profile: Profile, path: Path) -> None:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(
-            "profile.json", json.dumps(index | {"learner": LEARNER}, ensure_ascii=False, indent=1)
+            entry("profile.json"), json.dumps(index | {"learner": LEARNER}, ensure_ascii=False, indent=1)
         )
         for name, member in pictures.items():
-            archive.writestr(member, profile.lesson.files[name], zipfile.ZIP_STORED)
-        archive.writestr("learnt/index.json", json.dumps(learnt))
+            archive.writestr(entry(member), profile.lesson.files[name], zipfile.ZIP_STORED)
+        archive.writestr(entry("learnt/index.json"), json.dumps(learnt))
         for member, array in arrays.items():
             with archive.open(member, "w") as file:
                 np.save(file, array, allow_pickle=False)
-    write_atomically(path, buffer.getvalue())
+    write_output(path, buffer.getvalue(), _PROFILE)
 
 
 def load_profile(path: Path) -> Profile:
     """Raises InputError if the file is no profile. One from another release is learnt again, in memory."""
     try:
-        with zipfile.ZipFile(io.BytesIO(read_bytes(path, LIMIT_BYTES))) as archive:
+        with open_archive(path, LIMIT_BYTES) as archive:
             lesson, learner = _read_lesson(archive, path)
             if learner == LEARNER:
-                carpet, pieces, grey = _unpack(json.loads(archive.read("learnt/index.json")), archive)
+                carpet, pieces, grey = _unpack(
+                    json.loads(archive.read("learnt/index.json", MEGABYTE)), archive
+                )
                 return Profile(lesson, carpet, dict(zip(lesson.layout.pieces, pieces, strict=True)), grey)
     except _DAMAGE as error:
         text = Text(
@@ -67,10 +72,8 @@ def load_profile(path: Path) -> Profile:
     return teach(lesson)
 
 
-def _read_lesson(archive: zipfile.ZipFile, path: Path) -> tuple[Lesson, object]:
-    if sum(member.file_size for member in archive.infolist()) > LIMIT_BYTES:
-        raise ValueError("too large when unpacked")
-    index = json.loads(archive.read("profile.json"))
+def _read_lesson(archive: Archive, path: Path) -> tuple[Lesson, object]:
+    index = json.loads(archive.read("profile.json", MEGABYTE))
     if index["format"] != FORMAT:
         text = Text(
             "{path} has profile format {found}, and this release reads format {known}. Update tablekeeper.",
@@ -102,7 +105,7 @@ def _pack(value: object, arrays: dict[str, Array]) -> object:
     return value
 
 
-def _unpack(value: Any, archive: zipfile.ZipFile) -> Any:
+def _unpack(value: Any, archive: Archive) -> Any:
     if isinstance(value, str):
         return np.load(io.BytesIO(archive.read(value)), allow_pickle=False)
     if isinstance(value, list):

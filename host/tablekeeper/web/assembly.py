@@ -8,8 +8,9 @@ from tablekeeper.app.devices import Devices, Hardware
 from tablekeeper.app.doctor.server import noting_health
 from tablekeeper.app.settings_file import read_section
 from tablekeeper.core.clock import SystemClock
+from tablekeeper.core.locks import sole_server
 from tablekeeper.devices.nfc.settings import ReaderSettings
-from tablekeeper.records.database import Database, database_path, sole_server
+from tablekeeper.records.database import Database, database_path
 from tablekeeper.records.store import MatchStore
 from tablekeeper.records.tag_book import TagBook
 from tablekeeper.table.loop import TableLoop

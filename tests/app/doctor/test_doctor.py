@@ -14,7 +14,8 @@ from tablekeeper.app.doctor.server import noting_health
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.led_board import BenchLedBoard
 from tablekeeper.bench.pad import BenchPad
-from tablekeeper.records.database import Database, sole_server
+from tablekeeper.core.locks import sole_server
+from tablekeeper.records.database import Database
 from tests.support.readers import spi_modules, use_usb_backend
 from tests.support.server import application, wait_until
 

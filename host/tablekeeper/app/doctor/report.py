@@ -20,6 +20,7 @@ from tablekeeper.core import files
 from tablekeeper.core.clock import Clock
 from tablekeeper.core.errors import DeviceError, InputError, at_line
 from tablekeeper.core.health import Health
+from tablekeeper.core.outputs import OutputKind
 from tablekeeper.core.validation import explain
 from tablekeeper.core.words import Text, Translator
 from tablekeeper.devices.nfc.recording import Recording, ReplayDiverged, replay_reader
@@ -28,6 +29,8 @@ from tablekeeper.devices.panel.gpio import MODEL_FILE
 FORMAT = 1
 LIMIT_BYTES = 10 * files.MEGABYTE
 RECORDED_POLLS = 60
+# A fault may not show a second time, so an earlier report is kept.
+REPORT = OutputKind(lambda data: bool(re.match(rb'{\s+"format": \d+,\s+"machine"', data)), keeps_earlier=True)
 _PACKAGES = (
     "tablekeeper",
     "spidev",

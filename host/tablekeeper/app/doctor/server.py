@@ -3,7 +3,6 @@
 A device has one owner. The SPI bus would let a second one in, and both would then read nonsense.
 """
 
-import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -36,17 +35,6 @@ class _NotedHealth(BaseModel):
 class _Note(BaseModel):
     format: Literal[1] = 1
     devices: list[_NotedHealth]
-
-
-def is_serving(folder: Path) -> bool:
-    """Reads the server's lock, and makes no file."""
-    address = f"{(folder / 'server.lock').resolve().as_uri()}?mode=ro"
-    try:
-        with closing(sqlite3.connect(address, uri=True, timeout=0)) as lock:
-            lock.execute("PRAGMA schema_version")
-    except sqlite3.Error as error:
-        return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
-    return False
 
 
 @contextmanager

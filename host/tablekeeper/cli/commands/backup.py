@@ -19,7 +19,7 @@ def backup(
         str, typer.Argument(help="The ZIP file to write, or a folder for one named by the date.")
     ] = ".",
 ) -> None:
-    """Save matches, pictures, tags, editions, rooms and settings in one file. The server may keep running.
+    """Save matches, tags, editions, rooms, jig runs and settings in one file. The server may keep running.
 
     Example: tablekeeper backup club.zip
     """

@@ -16,16 +16,18 @@ from tablekeeper.app.doctor.deadline import a_probe_still_hangs
 from tablekeeper.app.doctor.device_settings import DeviceSettings, check_reader_name, read_device_settings
 from tablekeeper.app.doctor.examination import RunningServer, examine
 from tablekeeper.app.doctor.reader_probe import ReaderProbe
-from tablekeeper.app.doctor.server import is_serving, noted_health
+from tablekeeper.app.doctor.server import noted_health
 from tablekeeper.app.settings_file import read_section
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.pad import BenchPad
 from tablekeeper.cli.console import printable, say, tell, terminal_translator
 from tablekeeper.cli.readers import ReaderOption, is_bench
-from tablekeeper.core import files, home
+from tablekeeper.core import home
 from tablekeeper.core.clock import SystemClock
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.health import Health
+from tablekeeper.core.locks import is_serving
+from tablekeeper.core.outputs import earlier_output, write_output
 from tablekeeper.core.words import Text
 from tablekeeper.web.settings import TableSettings
 
@@ -54,7 +56,9 @@ def doctor(
         _replay(replay)
         return
     if report:
-        _refuse_to_overwrite(report := report.absolute())
+        # Importing lgpio changes the working folder for a moment.
+        report = report.absolute()
+        earlier_output(report, reports.REPORT)
     settings = _settings(reader)
     probe, server = _reader_probe(settings, records=report is not None), _running_server()
     checks = examine(settings, probe, server)
@@ -62,7 +66,7 @@ def doctor(
         atexit.register(_leave_without_clean_up)
     _print_checks(checks, as_json)
     if report:
-        files.write_atomically(report, reports.format_report(checks, settings, probe.traffic))
+        write_output(report, reports.format_report(checks, settings, probe.traffic), reports.REPORT)
         tell(Text("The report is in {path}", path=report))
         if server and probe.traffic is None:
             tell(
@@ -96,11 +100,6 @@ def _reader_probe(settings: DeviceSettings, records: bool) -> ReaderProbe:
 def _running_server() -> RunningServer | None:
     folder = home.data_folder()
     return RunningServer(noted_health(folder, terminal_translator().language)) if is_serving(folder) else None
-
-
-def _refuse_to_overwrite(path: Path) -> None:
-    if os.path.lexists(path):
-        raise InputError(Text("{path} exists already. Give the report another name.", path=path))
 
 
 def _leave_without_clean_up() -> None:

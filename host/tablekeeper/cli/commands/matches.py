@@ -12,7 +12,9 @@ from rich.table import Table
 
 from tablekeeper.cli.console import say, tell, terminal_translator
 from tablekeeper.cli.score_sheet import cell, print_table
-from tablekeeper.core import files
+from tablekeeper.core import home
+from tablekeeper.core.locks import changing
+from tablekeeper.core.outputs import OutputKind, write_output
 from tablekeeper.core.words import Text
 from tablekeeper.records import exports, figures
 from tablekeeper.records.database import Database, database_path
@@ -25,6 +27,10 @@ app = typer.Typer(
 )
 
 _OutOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Write to this file instead.")]
+# Each may have come from another machine, or have been added to.
+_TRANSCRIPT = OutputKind(exports.is_transcript, keeps_earlier=True, private=True)
+_SHEET = OutputKind(exports.is_score_sheet, keeps_earlier=True)
+_RESULTS = OutputKind(exports.is_results, keeps_earlier=True)
 
 
 @contextmanager
@@ -100,9 +106,9 @@ def export(
     """
     with _opened_store() as store:
         if as_csv:
-            _deliver(exports.score_sheet_csv(store.load(match_id).match, terminal_translator()), out)
+            _deliver(exports.score_sheet_csv(store.load(match_id).match, terminal_translator()), out, _SHEET)
         else:
-            _deliver(exports.transcript_of(store, store.summary(match_id)).encode(), out)
+            _deliver(exports.transcript_of(store, store.summary(match_id)).encode(), out, _TRANSCRIPT)
 
 
 @app.command()
@@ -112,12 +118,12 @@ def results(out: _OutOption = None) -> None:
     Example: tablekeeper matches results --out results.csv
     """
     with _opened_store() as store:
-        _deliver(exports.results_csv(store), out)
+        _deliver(exports.results_csv(store), out, _RESULTS)
 
 
-def _deliver(data: bytes, out: Path | None) -> None:
+def _deliver(data: bytes, out: Path | None, kind: OutputKind) -> None:
     if out:
-        files.write_atomically(out, data)
+        write_output(out, data, kind)
     elif sys.stdout:
         sys.stdout.buffer.write(data)
 
@@ -134,7 +140,7 @@ def import_match(
     Example: tablekeeper matches import match.jsonl
     """
     transcript = read_transcript(file)
-    with _opened_store() as store:
+    with changing(home.data_folder()), _opened_store() as store:
         imported = import_transcript(store, transcript, file, skip_refused=skip_refused)
     tell(describe_effect(imported.effect, len(imported.skipped_lines)))
     print(imported.match_id)

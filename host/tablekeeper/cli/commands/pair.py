@@ -10,10 +10,11 @@ import segno
 import typer
 
 from tablekeeper.cli.console import tell
-from tablekeeper.cli.pairing_card import WiFi, pairing_card
+from tablekeeper.cli.pairing_card import CARD, WiFi, pairing_card
 from tablekeeper.core import files
 from tablekeeper.core.clock import SystemClock
 from tablekeeper.core.errors import InputError
+from tablekeeper.core.outputs import earlier_output, write_output
 from tablekeeper.core.words import Text
 from tablekeeper.records.database import Database, database_path
 from tablekeeper.web.access import Access
@@ -42,6 +43,9 @@ def pair(
     if not re.fullmatch(r"https?://[\w.:\[\]-]{1,100}", base, re.ASCII):
         raise InputError(Text("--address must look like http://192.168.1.20:8000."))
     network = _wifi(wifi, wifi_password_file)
+    if card:
+        # Before a reset, which cannot be taken back.
+        earlier_output(card, CARD)
     with closing(Database(database_path())) as database:
         access = Access(database, SystemClock())
         if reset:
@@ -49,7 +53,7 @@ def pair(
         code = access.code("pair")
     link = f"{base}/pair/{code}"
     if card:
-        files.write_atomically(card, pairing_card(base, code, network))
+        write_output(card, pairing_card(base, code, network), CARD)
         tell(Text("Wrote {path}. Keep it as you would a key.", path=card))
         return
     segno.make(link, micro=False).terminal(out=sys.stderr, compact=True)

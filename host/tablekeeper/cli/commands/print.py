@@ -7,13 +7,14 @@ import typer
 
 from tablekeeper.cli.commands.editions import EditionArgument, GameOption, chosen_edition
 from tablekeeper.cli.console import printable, tell, terminal_translator
-from tablekeeper.core import files
 from tablekeeper.core.errors import InputError
+from tablekeeper.core.outputs import OutputKind, write_output
 from tablekeeper.core.words import Text, Translator
 from tablekeeper.editions.shelf import file_stem
 from tablekeeper.games.editions import Paper
 
 app = typer.Typer()
+_KIT = OutputKind(lambda data: data.startswith(b"%PDF") and b"/Author (tablekeeper)" in data)
 
 
 @app.command("print")
@@ -35,6 +36,6 @@ def print_edition(
     if path.suffix.lower() == ".toml":
         raise InputError(Text("{path} is an edition's name. Give --out a name that ends in .pdf.", path=path))
     translator = Translator(language) if language else terminal_translator()
-    files.write_atomically(path, chosen.part.pdf(chosen.record, paper, translator.say))
+    write_output(path, chosen.part.pdf(chosen.record, paper, translator.say), _KIT)
     print(printable(str(path)))
     tell(Text("Print it at 100% (actual size), on one side of the paper."))

@@ -11,8 +11,8 @@ from pydantic import ValidationError
 
 from tablekeeper import vision
 from tablekeeper.cli.console import say, tell
+from tablekeeper.cli.drawings import save_drawing
 from tablekeeper.core.errors import InputError, at_line
-from tablekeeper.core.files import write_atomically
 from tablekeeper.core.validation import explain
 from tablekeeper.core.words import Text
 from tablekeeper.vision.batch import Case, read_batch
@@ -109,7 +109,7 @@ def _check_one(
     picture = vision.read_picture(image)
     verdict = referee.judge(picture, names)
     if draw:
-        write_atomically(draw, vision.encode_picture(vision.draw(picture, verdict), draw.suffix.lower()))
+        save_drawing(draw, vision.draw(picture, verdict))
     return _report(str(image), verdict, as_json)
 
 

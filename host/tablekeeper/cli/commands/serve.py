@@ -1,10 +1,8 @@
 """`tablekeeper serve`."""
 
 import gc
-import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Annotated
 
 import segno
@@ -47,18 +45,8 @@ def serve(
         if lan:
             _invite_phones(services.invitation("join", port))
         tell(Text("Open that address in a browser. Ctrl-C stops the server; the match is kept."))
-        with suppress(KeyboardInterrupt), _ending_as_at_ctrl_c():
+        with suppress(KeyboardInterrupt):
             server.run([listener])
-
-
-@contextmanager
-def _ending_as_at_ctrl_c() -> Iterator[None]:
-    """uvicorn passes SIGTERM on, which would end the process with its devices and its data still open."""
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, usual)
 
 
 def _invite_phones(link: str) -> None:

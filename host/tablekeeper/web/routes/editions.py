@@ -98,7 +98,7 @@ def save(fields: Fields, viewer: Viewing) -> dict[str, str]:
 @router.post("/page/editions/add")
 def add(data: Annotated[bytes, uploaded(document.LIMIT_BYTES)], name: str = "edition.toml") -> dict[str, str]:
     source = PurePath(name).name
-    text = files.decode_text(data, source)
+    text = files.decode_text(data, source).text
     return _to_the_list(shelf.save(document.parse_edition(text, source), text))
 
 

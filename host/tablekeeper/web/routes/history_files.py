@@ -1,18 +1,16 @@
 """What leaves and enters the history as a file. All of it is for the table's own screen."""
 
-import tempfile
+import os
 from collections.abc import Iterator
-from pathlib import Path
 from typing import IO, Annotated
 
 from fastapi import APIRouter, Response
 from fastapi import Path as InPath
 from fastapi.responses import StreamingResponse
 
-from tablekeeper.core import files, home
+from tablekeeper.core import files
 from tablekeeper.core.words import Text
 from tablekeeper.records import backup, exports, transcript
-from tablekeeper.records.database import worded_failures
 from tablekeeper.records.importing import import_transcript
 from tablekeeper.records.store import Summary
 from tablekeeper.web.bodies import uploaded
@@ -59,18 +57,10 @@ def picture(match_id: str, seq: Annotated[int, InPath(ge=1, lt=2**63)], services
 
 @router.get("/backup.zip")
 def download_backup() -> Response:
-    # Not the system's temporary folder, which on a Pi may be in memory.
-    with (
-        worded_failures(home.data_folder() / backup.DATABASE),
-        tempfile.TemporaryDirectory(
-            dir=home.data_folder(), prefix=".saving-", ignore_cleanup_errors=True
-        ) as folder,
-    ):
-        path = Path(folder, backup.default_name())
-        backup.write_backup(path)
-        headers = {**_saved_as(path.name), "Content-Length": str(path.stat().st_size)}
-        # Open but deleted, so that a download that breaks off leaves nothing behind.
-        return StreamingResponse(_chunks(path.open("rb")), media_type="application/zip", headers=headers)
+    file = backup.open_backup()
+    size_bytes = os.fstat(file.fileno()).st_size
+    headers = {**_saved_as(backup.default_name()), "Content-Length": str(size_bytes)}
+    return StreamingResponse(_chunks(file), media_type="application/zip", headers=headers)
 
 
 def _chunks(file: IO[bytes]) -> Iterator[bytes]:
@@ -86,7 +76,7 @@ def import_match(
     name: str = "transcript",
     skip_refused: bool = False,
 ) -> dict[str, str]:
-    read = transcript.parse_transcript(files.decode_text(data, name), name)
+    read = transcript.parse_transcript(files.decode_text(data, name).text, name)
     imported = import_transcript(services.store, read, name, skip_refused=skip_refused)
     news = f"imported={imported.effect}&skipped={len(imported.skipped_lines)}"
     return {"go": f"/history/matches/{imported.match_id}?{news}"}

@@ -94,7 +94,7 @@ def import_tags(
     several: bool = False,
 ) -> dict[str, str]:
     imported = import_table(
-        files.decode_text(data, name), name, chosen.deck, replace=replace, several=several
+        files.decode_text(data, name).text, name, chosen.deck, replace=replace, several=several
     )
     return {"news": viewer.translator().say(imported.text)}
 
