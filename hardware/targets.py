@@ -9,7 +9,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from hardware.parts.sizes import Sizes
 
-# What every printer reaches.
+# Most printers cannot print closer to the edge.
 PRINTABLE_MM = (190, 262)
 SCALE_BAR_MM = 100
 BAR_WIDTHS_MM = (4, 2, 1.5, 1, 0.5)
@@ -27,7 +27,8 @@ def _cross(page: Canvas, x: float, y: float, arm: float) -> None:
 
 def _sleeve_inserts(page: Canvas, sizes: Sizes) -> None:
     width, length = sizes.insert_mm
-    columns, rows = int(PRINTABLE_MM[0] // width), int(PRINTABLE_MM[1] // length)
+    columns = int(PRINTABLE_MM[0] // width)
+    rows = int(PRINTABLE_MM[1] // length)
     xs = [(n - columns / 2) * width for n in range(columns + 1)]
     ys = [(n - rows / 2) * length for n in range(rows + 1)]
     # Pale, so that nothing shows through a sleeve.
@@ -39,7 +40,8 @@ def _sleeve_inserts(page: Canvas, sizes: Sizes) -> None:
 
 
 def _reader_target(page: Canvas, sizes: Sizes) -> None:
-    width, length = sizes.sleeve_width_mm, sizes.sleeve_length_mm
+    width = sizes.sleeve_width_mm
+    length = sizes.sleeve_length_mm
     page.roundRect(-width / 2, -length / 2, width, length, 2)
     page.circle(0, 0, sizes.sticker_mm / 2)
     _cross(page, 0, 0, 4)
@@ -50,7 +52,8 @@ def _reader_target(page: Canvas, sizes: Sizes) -> None:
         (0, -1, length / 2),
     ):
         for offset in range(5, 31, 5):
-            x, y = axis_x * (edge + offset), axis_y * (edge + offset)
+            x = axis_x * (edge + offset)
+            y = axis_y * (edge + offset)
             page.line(x - 12 * axis_y, y - 12 * axis_x, x + 12 * axis_y, y + 12 * axis_x)
             _text(page, x + 16 * abs(axis_y), y - 1 - 15 * abs(axis_x), str(offset), 2.6)
     _text(page, 0, 105, "Lay the cross over the antenna, and a sleeved card in the outline.", 4)
@@ -86,7 +89,8 @@ def _focus_bars(page: Canvas, x: float, y: float) -> None:
 
 
 def _strip_ruler(page: Canvas, sizes: Sizes) -> None:
-    width, per_strip = sizes.strip_width_mm, 15
+    width = sizes.strip_width_mm
+    per_strip = 15
     top = per_strip * LED_PITCH_MM / 2
     for strip in range(8):
         x = (strip - 3.5) * 22

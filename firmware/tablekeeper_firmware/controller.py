@@ -54,7 +54,8 @@ class Controller:
             return None  # A port that has just been opened echoes our own lines.
         if len(words) < 2 or len(words[1]) > 5:
             return [protocol.BAD]
-        verb, sequence = words[0], words[1]
+        verb = words[0]
+        sequence = words[1]
         if verb == protocol.HELLO:
             if words[2:] != [str(protocol.VERSION)]:
                 return [protocol.NO, sequence, "version"]

@@ -31,7 +31,9 @@ BAD = "BAD"
 WAITING = "waiting"
 LINKED = "linked"
 
-STEADY, BLINK, PULSE = 0, 1, 2
+STEADY = 0
+BLINK = 1
+PULSE = 2
 _PATTERN_LETTERS = "sbp"
 
 # A line that reaches MicroPython's prompt by mistake is a comment there.
@@ -55,7 +57,7 @@ class LineReader:
 
     def __init__(self) -> None:
         self._buffer = bytearray(MAX_LINE_BYTES - 2)
-        self._length = -1  # Between lines.
+        self._length = -1  # No line has begun.
 
     def feed(self, byte: int) -> list[str] | None:
         """The words of the line that this byte ends; no words if it is damaged; else `None`."""

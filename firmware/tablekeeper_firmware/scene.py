@@ -49,7 +49,9 @@ class Scene:
         self.animated = False
 
     def add(self, run: tuple[int, ...]) -> None:
-        first, count, looks = run[0], run[1], run[2:]
+        first = run[0]
+        count = run[1]
+        looks = run[2:]
         # Rising and apart: so the current estimate holds, and the table cannot overflow.
         if first < self._end_led:
             raise ValueError
@@ -73,9 +75,13 @@ class Scene:
         """Green, red and blue for each LED, as the strip takes them."""
         frame = bytearray(3 * self._led_count)
         levels = [_level(pattern, age_ms) * self._gain // FULL for pattern in (STEADY, BLINK, PULSE)]
-        table, turn, at = self._table, age_ms // TURN_MS, 0
+        table = self._table
+        turn = age_ms // TURN_MS
+        at = 0
         while at < self._used:
-            first, count, looks = table[at], table[at + 1], table[at + 2]
+            first = table[at]
+            count = table[at + 1]
+            looks = table[at + 2]
             shown = table[at + 3 + turn % looks]
             level = levels[shown >> 24]
             green = (shown >> 8 & 255) * level // FULL_GAIN

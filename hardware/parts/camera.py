@@ -77,7 +77,7 @@ class Mount:
 
     @property
     def tube_lengths(self) -> tuple[int, int]:
-        """Of mast and boom, rounded up to 50 mm."""
+        """The lengths of the mast and the boom, rounded up to 50 mm."""
         mast = self.lens_height + LENS_DROP_MM + self.outer
         boom = self.mast_y + self.outer
         return 50 * ceil(mast / 50), 50 * ceil(boom / 50)
@@ -98,7 +98,8 @@ class Mount:
 
     def elbow(self) -> Manifold:
         """The mast runs along z through the origin, and the boom along y."""
-        half, offset = self.outer / 2, self.boom_offset
+        half = self.outer / 2
+        offset = self.boom_offset
         size = around(self.outer + 10)
         cuts = [
             prism(self._square(self.bore), around(2 * self.outer)),
@@ -125,7 +126,8 @@ class Mount:
 
     def assembly(self) -> dict[str, Manifold]:
         mast_length, boom_length = self.tube_lengths
-        mast_at, boom_z = (-self.boom_offset, self.mast_y), self.lens_height + LENS_DROP_MM
+        mast_at = (-self.boom_offset, self.mast_y)
+        boom_z = self.lens_height + LENS_DROP_MM
         tube = self._square(self.sizes.tube_mm)
         return {
             "foot": self.foot().translate((*mast_at, 0)),

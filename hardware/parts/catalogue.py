@@ -12,7 +12,8 @@ FACE_DOWN = (180, 0, 0)
 
 
 def printable_parts(sizes: Sizes) -> dict[str, Manifold]:
-    pad, mount = Pad(sizes), Mount(sizes)
+    pad = Pad(sizes)
+    mount = Mount(sizes)
     return {
         "fit-gauge": on_the_bed(guides.fit_gauge(sizes)),
         "pad-lid": on_the_bed(pad.lid(), FACE_DOWN),

@@ -20,7 +20,8 @@ def _channel_width(sizes: Sizes) -> float:
 
 def _channel(sizes: Sizes) -> CrossSection:
     """It starts at the origin and opens towards +y."""
-    width, height = _channel_width(sizes), 2 * WALL_MM + SLOT_MM
+    width = _channel_width(sizes)
+    height = 2 * WALL_MM + SLOT_MM
     slot = rectangle((WALL_MM, width - WALL_MM), (WALL_MM, WALL_MM + SLOT_MM))
     window = rectangle((WALL_MM + LIP_MM, width - WALL_MM - LIP_MM), (WALL_MM, height + PAST))
     return rectangle((0, width), (0, height)) - slot - window

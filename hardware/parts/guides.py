@@ -20,7 +20,8 @@ def sticker_guide(sizes: Sizes) -> Manifold:
 
 def fit_gauge(sizes: Sizes) -> Manifold:
     """From the left: the camera's tube, a button, the buzzer, a lamp."""
-    fit, left = sizes.clearance_mm, sizes.tube_mm + sizes.clearance_mm + 4
+    fit = sizes.clearance_mm
+    left = sizes.tube_mm + sizes.clearance_mm + 4
     holes = [rectangle((4, left), around(sizes.tube_mm + fit))]
     for diameter in (sizes.button_mm, sizes.buzzer_mm, sizes.lamp_mm):
         holes.append(circle(diameter + fit, (left + 5 + diameter / 2, 0)))

@@ -47,7 +47,7 @@ def fixture(sizes: Sizes) -> Manifold:
 
 
 def _label(height_mm: int, step: int) -> CrossSection:
-    """Staggered, so that the digits can be taller than a step."""
+    """The labels are staggered, so that the digits can be taller than a step."""
     line_end = 5 + 14 * (step % 2)
     digits = marks.number(height_mm, 5)
     return rectangle((1, line_end), around(0.8)) + digits.translate((line_end + 1.5 - digits.bounds()[0], 0))

@@ -61,7 +61,8 @@ class Pad:
 
     @property
     def buttons(self) -> dict[str, Point]:
-        x, y = self.shape_radius + 5, self.sizes.button_head_mm / 2 + 2
+        x = self.shape_radius + 5
+        y = self.sizes.button_head_mm / 2 + 2
         shapes = {name: polar(self.shape_radius, degrees) for name, degrees in SHAPE_DEGREES.items()}
         return {**shapes, "up": (x, y), "down": (x, -y), "ok": (0, 0)}
 

@@ -39,15 +39,19 @@ class Sheet(NamedTuple):
         return hashlib.sha256(repr((facts, self.columns, self.cell)).encode()).hexdigest()
 
     def png(self) -> bytes:
-        width, height = self.cell[0], self.cell[1] + CAPTION_PX
+        width = self.cell[0]
+        height = self.cell[1] + CAPTION_PX
         rows = ceil(len(self.views) / self.columns)
         page = Image.new("RGB", (self.columns * width, rows * height), "white")
-        pen, font = ImageDraw.Draw(page), ImageFont.load_default(17)
+        pen = ImageDraw.Draw(page)
+        font = ImageFont.load_default(17)
         for index, view in enumerate(self.views):
-            x, y = index % self.columns * width, index // self.columns * height
+            x = index % self.columns * width
+            y = index // self.columns * height
             page.paste(render(view, self.cell), (x, y))
             pen.text((x + width / 2, y + self.cell[1]), view.caption, "black", font, anchor="ma")
-        notes, file = PngImagePlugin.PngInfo(), BytesIO()
+        notes = PngImagePlugin.PngInfo()
+        file = BytesIO()
         notes.add_text("digest", self.digest())
         page.save(file, "PNG", optimize=True, pnginfo=notes)
         return file.getvalue()
@@ -93,7 +97,9 @@ def _jig_views(sizes: Sizes) -> list[View]:
 
 
 def _strip_views(sizes: Sizes) -> list[View]:
-    pitch, along, width = 1000 / 60, (-50, 25), sizes.strip_width_mm
+    pitch = 1000 / 60
+    along = (-50, 25)
+    width = sizes.strip_width_mm
     leds = joined(box(around(5), around(5, pitch * n - 4), (0, 1.8)) for n in range(-2, 2))
     strip = (box(around(width), along, (0, 0.4)) + leds).translate((width / 2 + 1.4, 0, 1.5))
     holders = [
@@ -109,7 +115,8 @@ def _strip_views(sizes: Sizes) -> list[View]:
 
 def _camera_view(sizes: Sizes) -> View:
     mount = Mount(sizes)
-    x, y = around(sizes.room_width_mm), around(sizes.room_depth_mm)
+    x = around(sizes.room_width_mm)
+    y = around(sizes.room_depth_mm)
     door = box(around(70), around(20, y[0]), (3, 60))
     room = box(x, y, (0, 40)) - box((x[0] + 3, x[1] - 3), (y[0] + 3, y[1] - 3), (3, 60)) - door
     webcam = box(around(80), (-14, LENS_REACH_MM - 4), (mount.lens_height, mount.lens_height + 48))

@@ -31,11 +31,13 @@ def render(view: View, size: tuple[int, int]) -> Image.Image:
     corners = np.concatenate(meshes)
     colours = np.repeat([colour for _, colour in view.solids], [len(mesh) for mesh in meshes], axis=0)
     facing = normals(corners)
-    low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
+    low = corners.min(axis=(0, 1))
+    high = corners.max(axis=(0, 1))
     scale = (1 - 2 * MARGIN) * min(width / (high[0] - low[0]), height / (high[1] - low[1]))
     on_screen = (corners - (low + high) / 2) * (scale, -scale, scale) + (width / 2, height / 2, 0)
 
-    depth, owner = np.full((height, width), FAR), np.full((height, width), -1)
+    depth = np.full((height, width), FAR)
+    owner = np.full((height, width), -1)
     for index in np.flatnonzero(facing[:, 2] > 1e-6):
         _fill(on_screen[index], int(index), depth, owner)
     shaded = colours * (0.55 + 0.45 * (facing @ LIGHT).clip(0))[:, None]
@@ -46,14 +48,16 @@ def render(view: View, size: tuple[int, int]) -> Image.Image:
 
 def _camera(view: View) -> Floats:
     """Rows: right, up, and towards the viewer."""
-    turn, tilt = radians(view.turn_deg), radians(view.tilt_deg)
+    turn = radians(view.turn_deg)
+    tilt = radians(view.tilt_deg)
     right = np.array([cos(turn), sin(turn), 0])
     towards = np.array([sin(turn) * cos(tilt), -cos(turn) * cos(tilt), sin(tilt)])
     return np.array([right, np.cross(towards, right), towards])
 
 
 def _fill(triangle: Floats, index: int, depth: Floats, owner: np.typing.NDArray[np.int_]) -> None:
-    (left, top, _), (right, bottom, _) = triangle.min(axis=0).astype(int), triangle.max(axis=0).astype(int)
+    (left, top, _) = triangle.min(axis=0).astype(int)
+    (right, bottom, _) = triangle.max(axis=0).astype(int)
     window = np.s_[top : bottom + 1, left : right + 1]
     y, x = np.ogrid[window]
     a, b, c = triangle

@@ -27,5 +27,6 @@ def normals(corners: Floats) -> Floats:
 def stl_bytes(solid: Manifold) -> bytes:
     corners = triangles(solid)
     facets = np.zeros(len(corners), FACET)
-    facets["corners"], facets["normal"] = corners, normals(corners).round(5) + 0.0
+    facets["corners"] = corners
+    facets["normal"] = normals(corners).round(5) + 0.0
     return HEADER + len(facets).to_bytes(4, "little") + facets.tobytes()

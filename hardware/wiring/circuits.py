@@ -7,7 +7,7 @@ from tablekeeper.devices import pins
 
 # A Pi 4. The Pi 5 has the same header.
 _HEADER = {pin.number: pin.name for pin in PiBoardInfo.from_revision(0xC03111).headers["J8"].pins.values()}
-# Of GP0 to GP15. The gaps are grounds.
+# The header pins of GP0 to GP15. The gaps are grounds.
 _PICO_GP_PINS = (1, 2, 4, 5, 6, 7, 9, 10, 11, 12, 14, 15, 16, 17, 19, 20)
 _DATA = f"GP{pins.PICO_LED_DATA_GP}"
 
@@ -51,7 +51,8 @@ def reader() -> list[Wire]:
 def panel() -> list[Wire]:
     notes = "Each button: one leg to its wire,\nthe other to the common wire"
     buttons = Part("Buttons", "momentary, normally open", [*pins.BUTTON_GPIO, "common"], notes)
-    resistor, buzzer = _resistor("Resistor"), Part("Buzzer", "passive piezo", ["+", "−"])
+    resistor = _resistor("Resistor")
+    buzzer = Part("Buzzer", "passive piezo", ["+", "−"])
     colours = ("BN", "OG", "YE", "GN", "BU", "VT", "GY")
     return [
         *(
@@ -84,7 +85,8 @@ def jig() -> list[Wire]:
 
 def lights_data() -> list[Wire]:
     resistor = _resistor("Resistor")
-    ring, strip = Part("Ring", "24 WS2812B", ["DIN", "DOUT"]), Part("Strip", "WS2812B", ["DIN"])
+    ring = Part("Ring", "24 WS2812B", ["DIN", "DOUT"])
+    strip = Part("Strip", "WS2812B", ["DIN"])
     return [
         Wire(PICO, _DATA, "YE", SHIFTER._replace(notes=None), "1A"),
         Wire(SHIFTER._replace(notes=None), "1Y", "GN", resistor, "in"),
@@ -119,7 +121,8 @@ def lights_usb_power() -> list[Wire]:
 
 def lights_own_power() -> list[Wire]:
     rails, loads = _rails("1000 µF")
-    supply, fuse = Part("Supply", "5 V, 3 A", ["+", "−"]), Part("Fuse", "2 A", ["in", "out"])
+    supply = Part("Supply", "5 V, 3 A", ["+", "−"])
+    fuse = Part("Fuse", "2 A", ["in", "out"])
     return [
         Wire(supply, "+", "RD", fuse, "in"),
         Wire(fuse, "out", "RD", rails, "5V"),

@@ -31,7 +31,8 @@ def source(wires: list[Wire]) -> dict[str, Any]:
     bundles: dict[tuple[str, str], list[Wire]] = {}
     for wire in wires:
         bundles.setdefault((wire.left.name, wire.right.name), []).append(wire)
-    cables, connections = {}, []
+    cables = {}
+    connections = []
     for number, ((left, right), bundle) in enumerate(bundles.items(), 1):
         colours = [wire.colour for wire in bundle]
         cables[f"W{number}"] = {

@@ -18,7 +18,7 @@ A, B = roll_of_uids(2)
 def wired(monkeypatch):
     """A chip behind `spidev`, which the command takes for a real one."""
     pad = BenchPad(BenchClock())
-    monkeypatch.setattr("tablekeeper.cli.jig_rig.SystemClock", lambda: pad.clock)
+    monkeypatch.setattr("tablekeeper.cli.jig_station.SystemClock", lambda: pad.clock)
     save_section("reader", ReaderSettings, {"device": "rc522:0.0"})
     with spi_modules(pad.chip):
         yield pad

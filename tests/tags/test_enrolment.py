@@ -14,8 +14,8 @@ from tablekeeper.games import all_games
 from tablekeeper.records.database import IN_MEMORY, Database
 from tablekeeper.records.tag_book import Tag, TagBook
 from tablekeeper.tags.deck import Deck
+from tablekeeper.tags.enrolment_modes import AnyOrder, InOrder, RollCall
 from tablekeeper.tags.inspection import LotTest, Unfit, steady_uid
-from tablekeeper.tags.ways import AnyOrder, InOrder, RollCall
 from tests.support.readers import spi_modules
 
 UIDS = roll_of_uids(90)

@@ -9,8 +9,8 @@ from tablekeeper.app.devices import Hardware
 from tablekeeper.app.settings_file import read_section
 from tablekeeper.core.clock import Clock
 from tablekeeper.delivery.camera_station import CameraRig
+from tablekeeper.devices.camera.cameras import is_video_file, open_camera
 from tablekeeper.devices.camera.checks import working
-from tablekeeper.devices.camera.interface import is_video_file, open_camera
 from tablekeeper.devices.camera.settings import CameraSettings
 from tablekeeper.devices.lights import LedLink, LightSettings
 from tablekeeper.devices.nfc.readers import reader_opener

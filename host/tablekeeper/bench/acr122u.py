@@ -15,11 +15,13 @@ from tablekeeper.bench.field import Field
 from tablekeeper.bench.tag import BenchTag
 from tablekeeper.core.clock import Clock
 
-_BULK_OUT, _BULK_IN = 0x02, 0x82
+_BULK_OUT = 0x02
+_BULK_IN = 0x82
 _ROUND_TRIP_S = 0.002
 _ENDLESS_RETRIES = 0xFF
 _RECEIVER_GAIN_DB = 38
-_OK, _FAILED = b"\x90\x00", b"\x63\x00"
+_OK = b"\x90\x00"
+_FAILED = b"\x63\x00"
 
 
 class _Descriptor(SimpleNamespace):

@@ -68,7 +68,8 @@ class Field:
         now_s = self._clock.now_s()
         if on and now_s - self._switched_s >= _POWER_DOWN_S:
             self._awake = {}
-        self._on, self._switched_s = on, now_s
+        self._on = on
+        self._switched_s = now_s
 
     def send(self, frame: Bits, gain_db: int) -> Heard | None:
         tags = self.powered_tags(gain_db)
@@ -110,7 +111,8 @@ class Field:
         return awake
 
     def _draw_fault(self, extra_rate: float = 0.0) -> tuple[bool, bool]:
-        rate, draw = self.faults.frame_fault_rate + extra_rate, self.random.random()
+        rate = self.faults.frame_fault_rate + extra_rate
+        draw = self.random.random()
         return draw < rate / 2, rate / 2 <= draw < rate
 
     def _damage(self, heard: Heard) -> Heard:

@@ -23,7 +23,8 @@ from tablekeeper.devices.lights.connection import Timing
 from tablekeeper.devices.lights.flash import PACKAGE, SOURCE_FOLDER
 from tablekeeper.devices.lights.ports import MICROPYTHON_PID, RASPBERRY_PI_VID
 
-_POLLIN, _POLLOUT = 1, 4
+_POLLIN = 1
+_POLLOUT = 4
 
 
 class BenchLedBoard:
@@ -45,6 +46,10 @@ class BenchLedBoard:
         return self._chain.colours(led_count or self._settings.led_count)
 
     @property
+    def frames_shown(self) -> int:
+        return self._chain.frames
+
+    @property
     def plugged_in(self) -> bool:
         return self._running is not None
 
@@ -63,7 +68,8 @@ class BenchLedBoard:
     def unplug(self) -> None:
         with self._plugging:
             if self._running is not None:
-                (usb, thread), self._running = self._running, None
+                (usb, thread) = self._running
+                self._running = None
                 usb.cut_power()
                 thread.join()
                 usb.close()
@@ -86,7 +92,8 @@ class BenchLedBoard:
 
 def usb_port(name: str, vid: int = RASPBERRY_PI_VID, pid: int = MICROPYTHON_PID) -> ListPortInfo:
     port = ListPortInfo(name, skip_link_detection=True)
-    port.vid, port.pid = vid, pid
+    port.vid = vid
+    port.pid = pid
     return port
 
 
@@ -162,7 +169,8 @@ class _UsbSerial:
 
 class _Poll:
     def register(self, usb: _UsbSerial, event: int) -> None:
-        self._usb, self._event = usb, event
+        self._usb = usb
+        self._event = event
 
     def poll(self, wait_ms: int) -> list[tuple[_UsbSerial, int]]:
         return [(self._usb, self._event)] if self._event == _POLLOUT or self._usb.readable(wait_ms) else []

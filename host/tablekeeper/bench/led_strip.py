@@ -11,8 +11,10 @@ class LedChain:
 
     def __init__(self) -> None:
         self._colours: list[Colour] = [DARK] * MAX_LEDS
+        self.frames = 0
 
     def receive(self, data: bytes) -> None:
+        self.frames += 1
         frame = list(zip(data[1::3], data[0::3], data[2::3], strict=True))  # It arrives green first.
         self._colours = frame + self._colours[len(frame) :]
 

@@ -10,11 +10,10 @@ from tablekeeper.bench.tag import BenchTag
 from tablekeeper.core.clock import Clock
 from tablekeeper.devices.nfc.interface import Reader
 from tablekeeper.devices.nfc.rc522 import Rc522Reader
+from tablekeeper.devices.nfc.readers import BENCH
 from tablekeeper.devices.nfc.settings import ReaderSettings
 from tablekeeper.devices.nfc.spi import SpiRegisters
 from tablekeeper.devices.nfc.uid import format_uid, uid_bytes
-
-BENCH = "bench"
 
 
 class BenchPad:

@@ -24,7 +24,8 @@ class BenchPanel:
     """`panel` is the real `Panel`. `press` and `hold` return once its `on_press` has."""
 
     def __init__(self, settings: PanelSettings, on_press: Callable[[str], None]) -> None:
-        self._clock, buzzer_clock = BenchClock(), BenchClock()
+        self._clock = BenchClock()
+        buzzer_clock = BenchClock()
         self._fingers = threading.RLock()
         factory = MockFactory(pin_class=_BenchPin)
         self._contacts = {name: factory.pin(gpio) for name, gpio in settings.pins.buttons().items()}
@@ -84,7 +85,8 @@ class _BenchPin(MockPWMPin):  # type: ignore[misc]
         if not super()._change_state(value):
             return False
         self.clear_states()  # gpiozero's own record would grow for ever.
-        lasted_s, self._changed_s = self.clock.now_s() - self._changed_s, self.clock.now_s()
+        lasted_s = self.clock.now_s() - self._changed_s
+        self._changed_s = self.clock.now_s()
         self._last_change = self._changed_s
         if self.function == "output" and value and lasted_s >= _NEW_SOUND_AFTER_S:
             self.heard.append([])

@@ -10,9 +10,28 @@ from tablekeeper.core.clock import Clock
 
 CollPosOrigin = Literal["fifo byte", "cascade level", "first bit"]
 
-COMMAND, COM_IRQ, DIV_IRQ, ERROR, FIFO, LEVEL, CONTROL, FRAMING, COLL = 1, 4, 5, 6, 9, 10, 12, 13, 14
-MODE, TX_MODE, RX_MODE, TX_CONTROL, TX_ASK, CRC_HIGH, CRC_LOW = 0x11, 0x12, 0x13, 0x14, 0x15, 0x21, 0x22
-RF_CFG, T_MODE, T_PRESCALER, T_RELOAD_HIGH, T_RELOAD_LOW, VERSION = 0x26, 0x2A, 0x2B, 0x2C, 0x2D, 0x37
+COMMAND = 1
+COM_IRQ = 4
+DIV_IRQ = 5
+ERROR = 6
+FIFO = 9
+LEVEL = 10
+CONTROL = 12
+FRAMING = 13
+COLL = 14
+MODE = 0x11
+TX_MODE = 0x12
+RX_MODE = 0x13
+TX_CONTROL = 0x14
+TX_ASK = 0x15
+CRC_HIGH = 0x21
+CRC_LOW = 0x22
+RF_CFG = 0x26
+T_MODE = 0x2A
+T_PRESCALER = 0x2B
+T_RELOAD_HIGH = 0x2C
+T_RELOAD_LOW = 0x2D
+VERSION = 0x37
 _RESET_VALUES = {COMMAND: 0x20, COM_IRQ: 0x14, COLL: 0xA0, MODE: 0x3F, TX_CONTROL: 0x80, RF_CFG: 0x48}
 _GAINS_DB = (18, 23, 18, 23, 33, 38, 43, 48)
 _CRC_PRESETS = (0x0000, 0x6363, 0xA671, 0xFFFF)
@@ -75,7 +94,8 @@ class BenchRc522:
         return self._transfer(values)
 
     def _garble(self, values: list[int]) -> list[int]:
-        draw, rate = self._field.random, self.faults.byte_flip_rate
+        draw = self._field.random
+        rate = self.faults.byte_flip_rate
         return [value ^ 1 << draw.randrange(8) if draw.random() < rate else value for value in values]
 
     def _transfer(self, values: list[int]) -> list[int]:
@@ -134,7 +154,8 @@ class BenchRc522:
                 self._registers[DIV_IRQ] |= 0x04
 
     def _drain(self) -> bytes:
-        data, self._fifo = bytes(self._fifo), bytearray()
+        data = bytes(self._fifo)
+        self._fifo = bytearray()
         return data
 
     def _with_crc(self, data: bytes) -> bytes:
@@ -161,7 +182,8 @@ class BenchRc522:
             self._due = sent_s + (2 * prescaler + 1) * (reload + 1) / 13.56e6, None
 
     def _finish(self, heard: Heard | None) -> None:
-        registers, self._due = self._registers, None
+        registers = self._registers
+        self._due = None
         if heard is None:
             registers[COM_IRQ] |= 0x01
             return

@@ -41,8 +41,10 @@ class State(Enum):
     HALT = auto()
 
 
-REQA, WUPA = Bits(0x26, 7), Bits(0x52, 7)
-HLTA, GET_VERSION = Bits.of(with_crc(b"\x50\x00")), Bits.of(with_crc(b"\x60"))
+REQA = Bits(0x26, 7)
+WUPA = Bits(0x52, 7)
+HLTA = Bits.of(with_crc(b"\x50\x00"))
+GET_VERSION = Bits.of(with_crc(b"\x60"))
 
 
 @dataclass(eq=False)
@@ -70,7 +72,9 @@ class BenchTag:
         """The tag's answer, if any. None is heard for a frame that arrived damaged."""
         if self._state in (State.IDLE, State.HALT):
             return self._wake(frame)
-        state, self._state = self._state, self._rests_in  # Where any unexpected frame leaves it.
+        state = self._state
+        # Any unexpected frame leaves the tag here.
+        self._state = self._rests_in
         if frame is None:
             return None
         return self._when_ready(frame) if state is State.READY else self._when_active(frame)
@@ -78,7 +82,9 @@ class BenchTag:
     def _wake(self, frame: Bits | None) -> Bits | None:
         if frame != WUPA and (frame != REQA or self._state is State.HALT):
             return None
-        self._rests_in, self._state, self._level = self._state, State.READY, 0
+        self._rests_in = self._state
+        self._state = State.READY
+        self._level = 0
         return Bits((len(self.uid) // 3 - 1) << 6 | 0x04, 16)
 
     def _when_ready(self, frame: Bits) -> Bits | None:
@@ -100,7 +106,8 @@ class BenchTag:
         if self._on_last_level():
             self._state = State.ACTIVE
             return Bits.of(with_crc(bytes([self.sak])))
-        self._state, self._level = State.READY, self._level + 1
+        self._state = State.READY
+        self._level = self._level + 1
         return Bits.of(with_crc(bytes([self.sak | 0x04])))
 
     def _when_active(self, frame: Bits) -> Bits | None:

@@ -7,9 +7,10 @@ from typing import Annotated
 import typer
 
 from tablekeeper.app.settings_file import read_section
-from tablekeeper.bench.pad import BENCH, BenchPad
+from tablekeeper.bench.pad import BenchPad
 from tablekeeper.core.clock import Clock
-from tablekeeper.devices.nfc.readers import Reader, reader_opener, tidy_name
+from tablekeeper.devices.nfc import readers
+from tablekeeper.devices.nfc.readers import Reader, reader_opener
 from tablekeeper.devices.nfc.settings import ReaderSettings
 
 ReaderOption = Annotated[
@@ -38,7 +39,7 @@ def reader_settings(option: str | None) -> ReaderSettings:
 
 
 def is_bench(settings: ReaderSettings) -> bool:
-    return tidy_name(settings.device or "") == BENCH
+    return readers.is_bench(settings.device)
 
 
 def require_reader(option: str | None, clock: Clock) -> ChosenReader:

@@ -26,7 +26,8 @@ def cell(text: str) -> Plain:
 
 
 def print_score_sheet(match: Match) -> None:
-    players, outcome = match.header.players, match.outcome
+    players = match.header.players
+    outcome = match.outcome
     table = Table(box=box.SIMPLE, show_footer=True, show_edge=False)
     table.add_column(say(match.game.title), footer=say(Text("Total")))
     for name, score in zip(players, outcome.scores, strict=True):

@@ -11,8 +11,8 @@ from tablekeeper.core.words import Text
 from tablekeeper.devices.nfc.readers import Reader
 from tablekeeper.devices.nfc.watch import ReaderWatch
 from tablekeeper.tags.enrolment import Enrolment
+from tablekeeper.tags.enrolment_modes import AnyOrder, InOrder
 from tablekeeper.tags.tag_table import folded
-from tablekeeper.tags.ways import AnyOrder, InOrder
 
 _MARKS = {"done": "✓", "noted": "·", "refused": "✕"}
 
@@ -75,7 +75,8 @@ class EnrolmentConsole:
             tell(error.text)
 
     def _obey(self, line: str) -> None:
-        enrolment, key = self._enrolment, folded(line)
+        enrolment = self._enrolment
+        key = folded(line)
         if key == "q":
             self._stopped = True
         elif command := self._commands().get(key):

@@ -27,8 +27,8 @@ from tablekeeper.records.database import IN_MEMORY, Database
 from tablekeeper.records.tag_book import DEFAULT_DECK, TagBook
 from tablekeeper.tags.deck import Deck
 from tablekeeper.tags.enrolment import Enrolment
+from tablekeeper.tags.enrolment_modes import AnyOrder, InOrder, RollCall
 from tablekeeper.tags.inspection import LotTest
-from tablekeeper.tags.ways import AnyOrder, InOrder, RollCall
 
 TestOption = Annotated[bool, typer.Option("--test", help="Give each sticker the jig's quick test.")]
 CardArgument = Annotated[str, typer.Argument(help="The card's name, as in: tablekeeper tags cards")]
@@ -51,10 +51,10 @@ def enrol(
 
     Example: tablekeeper tags enrol --game xactika --test
     """
-    with _open_desk(game, deck, edition, reader, test) as desk:
-        way = AnyOrder if any_order else InOrder
-        desk.run(way(desk.deck, desk.lot, several or desk.deck.repeats()))
-        tell(desk.deck.completeness())
+    with _open_session(game, deck, edition, reader, test) as session:
+        mode = AnyOrder if any_order else InOrder
+        session.run(mode(session.deck, session.lot, several or session.deck.repeats()))
+        tell(session.deck.completeness())
 
 
 def replace(
@@ -72,12 +72,13 @@ def replace(
 
     Example: tablekeeper tags replace 3121 --game xactika
     """
-    with _open_desk(game, deck, edition, reader, test) as desk:
-        name, old_uid = desk.deck.find_card(card), parse_uid(old) if old else None
-        uids = desk.deck.uids_of(name)
+    with _open_session(game, deck, edition, reader, test) as session:
+        name = session.deck.find_card(card)
+        old_uid = parse_uid(old) if old else None
+        uids = session.deck.uids_of(name)
         if (old_uid or len(uids) > 1) and old_uid not in uids:
             raise InputError(Text("Give one of this card's tags with --old: {uids}", uids=uids))
-        desk.run(InOrder(desk.deck, desk.lot, cards=[name], old_uid=old_uid))
+        session.run(InOrder(session.deck, session.lot, cards=[name], old_uid=old_uid))
 
 
 def add(
@@ -92,8 +93,8 @@ def add(
 
     Example: tablekeeper tags add CARD --game GAME
     """
-    with _open_desk(game, deck, edition, reader, test) as desk:
-        desk.run(InOrder(desk.deck, desk.lot, several=True, cards=[desk.deck.find_card(card)]))
+    with _open_session(game, deck, edition, reader, test) as session:
+        session.run(InOrder(session.deck, session.lot, several=True, cards=[session.deck.find_card(card)]))
 
 
 def count(
@@ -107,18 +108,18 @@ def count(
 
     Example: tablekeeper tags count --game xactika
     """
-    with _open_desk(game, deck, edition, reader, test) as desk:
-        roll_call = RollCall(desk.deck, desk.lot)
-        desk.run(roll_call)
+    with _open_session(game, deck, edition, reader, test) as session:
+        roll_call = RollCall(session.deck, session.lot)
+        session.run(roll_call)
         missing = roll_call.missing()
-        print_cards(desk.deck, missing)
+        print_cards(session.deck, missing)
     tell(Text("Cards missing: {count}.", count=len(missing)) if missing else Text("Every card is here."))
     if missing:
         raise typer.Exit(1)
 
 
 @dataclass(frozen=True)
-class _Desk:
+class _Session:
     deck: Deck
     reader: ChosenReader
     clock: Clock
@@ -135,17 +136,15 @@ class _Desk:
 
 
 @contextmanager
-def _open_desk(
+def _open_session(
     game: str, deck_name: str, edition: str | None, reader: str | None, test: bool
-) -> Iterator[_Desk]:
+) -> Iterator[_Session]:
     simulated = is_bench(reader_settings(reader))
     clock: Clock = BenchClock() if simulated else SystemClock()
     lot = LotTest(clock, read_section("jig", JigSettings).reference_uid) if test else None
     with ExitStack() as opened:
-        deck, chosen = (
-            opened.enter_context(open_deck(game, deck_name, edition)),
-            require_reader(reader, clock),
-        )
+        deck = opened.enter_context(open_deck(game, deck_name, edition))
+        chosen = require_reader(reader, clock)
         if simulated:
             tell(Text("These tags are simulated, and are not saved."))
             book = TagBook(opened.enter_context(closing(Database(IN_MEMORY))))
@@ -155,14 +154,15 @@ def _open_desk(
             raise TablekeeperError(
                 Text("The running server may hold the reader. Use its page /tags, or stop it first.")
             )
-        yield _Desk(deck, chosen, clock, lot)
+        yield _Session(deck, chosen, clock, lot)
 
 
 def _with_a_simulated_owner(
     enrolment: Enrolment, hand: BenchHand, clock: Clock, typed: Callable[[], str | None]
 ) -> Callable[[], str | None]:
     """Touches the cards that are asked for. Naming a card is left to the keyboard."""
-    next_touch_s, touched = clock.now_s() + 1, list[str | None]()
+    next_touch_s = clock.now_s() + 1
+    touched = list[str | None]()
 
     def next_line() -> str | None:
         nonlocal next_touch_s

@@ -81,7 +81,8 @@ def list_decks() -> None:
     Example: tablekeeper tags list
     """
     with open_book() as book:
-        tags, ignored = book.all(), book.ignored()
+        tags = book.all()
+        ignored = book.ignored()
     for (game, deck), count in sorted(Counter((tag.game, tag.deck) for tag in tags if tag.game).items()):
         print(printable(say(Text('{game}, deck "{deck}": tags: {count}', game=game, deck=deck, count=count))))
     for uid in ignored:

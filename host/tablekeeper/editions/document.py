@@ -98,7 +98,8 @@ def _parse_toml(text: str, source: object) -> dict[str, Any]:
 
 
 def _checked(fields: dict[str, Any]) -> Edition:
-    version, game_name = fields.pop("format", None), fields.pop("game", None)
+    version = fields.pop("format", None)
+    game_name = fields.pop("game", None)
     if type(version) is not int or not isinstance(game_name, str):
         raise InputError(
             Text(

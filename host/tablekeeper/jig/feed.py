@@ -13,7 +13,8 @@ from tablekeeper.jig.operator import Operator
 from tablekeeper.jig.results import TagResult
 
 # A weak tag is often silent while it lies there, so it must be missed for longer.
-_GOOD_TAG_GONE_AFTER_POLLS, _WEAK_TAG_GONE_AFTER_POLLS = 24, 160
+_GOOD_TAG_GONE_AFTER_POLLS = 24
+_WEAK_TAG_GONE_AFTER_POLLS = 160
 _POLLS_THAT_A_TEST_COUNTS_FOR = 20
 _LISTEN_AFTER_PRESS_S = 1.0
 

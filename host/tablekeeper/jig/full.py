@@ -62,7 +62,8 @@ def _sweep_gains(reader: Reader, uid: str, height_mm: int) -> list[SweepPoint]:
 
 def _gain_measurements(points: list[SweepPoint], working_db: int | None, limits: Limits) -> list[Measurement]:
     declared = declare(limits)
-    lowest, margin = declared["lowest_reliable_gain"], declared["gain_margin"]
+    lowest = declared["lowest_reliable_gain"]
+    margin = declared["gain_margin"]
     if working_db is None:
         return [lowest.not_measured(), margin.not_measured()]
     lowest_db = min((p.gain_db for p in points if p.rate >= limits.read_rate_at_least), default=None)

@@ -25,7 +25,7 @@ class Operator(Protocol):
         """Whether start has been pressed since the last look."""
 
     def show(self, outcome: Outcome | None) -> None:
-        """None while a test is under way."""
+        """Lights the lamp for a result, or with None puts the lamps out for the next test."""
 
 
 def ask_and_wait(operator: Operator, request: Request, clock: Clock) -> None:

@@ -4,8 +4,12 @@ from dataclasses import dataclass
 
 from tablekeeper.jig.results import Run
 
-WIDTH, HEIGHT = 760, 240
-LEFT, RIGHT, TOP, BOTTOM = 48, 752, 12, 196
+WIDTH = 760
+HEIGHT = 240
+LEFT = 48
+RIGHT = 752
+TOP = 12
+BOTTOM = 196
 _MOST_LABELS = 18
 
 

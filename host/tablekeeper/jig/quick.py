@@ -13,13 +13,15 @@ from tablekeeper.jig.measurements import Measurement, Name, declare, failed_name
 from tablekeeper.jig.results import JigFault, SweepPoint, TagFault, TagResult
 
 QUICK_MEASUREMENTS: tuple[Name, ...] = ("type", "read_rate", "read_time", "earlier_uses")
-_READING_S, _WHOLE_TEST_S = 1.75, 1.85
+_READING_S = 1.75
+_WHOLE_TEST_S = 1.85
 _FEWEST_READS = 15
 # Reading stops once a good tag or a weak one explains the reads 100,000 times better than the other.
 # Those two have three times, and a third of, the limit's odds of answering: 92% and 57% for a limit of 80%.
 _DECISIVE_EVIDENCE = math.log(100_000)
 _ODDS_APART = 3
-_FEWEST_HITS_BEFORE_LIFTING, _FEWEST_MISSES_AFTER_LIFTING = 3, 12
+_FEWEST_HITS_BEFORE_LIFTING = 3
+_FEWEST_MISSES_AFTER_LIFTING = 12
 _TYPE_TRIES = 3
 _MOST_SURVEY_ROUNDS = 4
 _NTAG_BY_SIZE_CODE = {0x0B: "NTAG210", 0x0E: "NTAG212", 0x0F: "NTAG213", 0x11: "NTAG215", 0x13: "NTAG216"}
@@ -44,7 +46,8 @@ def quick_test(
     """Tests a tag that lies on the reader. `survey_gains` spends any time left on trying every gain."""
     limits = limits or Limits()
     declared = declare(limits)
-    start_s, restarts = clock.now_s(), reader.restarts
+    start_s = clock.now_s()
+    restarts = reader.restarts
     kind = _tag_type(reader, uid)
     reads, times_ms = _read_until_clear(reader, uid, clock, limits.read_rate_at_least, start_s + _READING_S)
     read_time = declared["read_time"]
@@ -121,11 +124,13 @@ def _survey(reader: Reader, uid: str, clock: Clock, deadline_s: float) -> tuple[
     if working_db is None:
         return ()
     hits: Counter[int] = Counter()
-    rounds, round_s = 0, 0.15
+    rounds = 0
+    round_s = 0.15
     while rounds < _MOST_SURVEY_ROUNDS and (before_s := clock.now_s()) + round_s <= deadline_s:
         for gain_db in GAINS_DB:
             reader.set_gain(gain_db)
             hits[gain_db] += reader.read_once(uid)
-        rounds, round_s = rounds + 1, clock.now_s() - before_s
+        rounds = rounds + 1
+        round_s = clock.now_s() - before_s
     reader.set_gain(working_db)
     return tuple(SweepPoint(gain_db=gain, hits=hits[gain], trials=rounds) for gain in GAINS_DB if rounds)

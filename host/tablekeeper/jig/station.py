@@ -45,7 +45,8 @@ class Station:
         return self._reader
 
     def close(self) -> None:
-        reader, self._reader = self._reader, None
+        reader = self._reader
+        self._reader = None
         if reader is not None:
             reader.close()
 

@@ -15,7 +15,8 @@ _ADDRESS = "https://app.bgstatsapp.com/createPlay.html?data="
 
 
 def play_link(summary: Summary, minutes: int) -> str:
-    header, result = summary.header, summary.result
+    header = summary.header
+    result = summary.result
     players = [
         {
             "name": name,

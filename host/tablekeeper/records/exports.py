@@ -52,7 +52,8 @@ def score_sheet_csv(match: Match, translator: Translator) -> bytes:
 
 def results_csv(store: MatchStore) -> bytes:
     """A row for each player of each match, oldest first."""
-    summaries, shares = store.summaries()[::-1], figures.by_match(store.database)
+    summaries = store.summaries()[::-1]
+    shares = figures.by_match(store.database)
     names = sorted({name for _, _, name in shares})
     rows: list[Sequence[object]] = [
         [*_RESULT_COLUMNS, *(column for name in names for column in (name, f"{name}_of"))]
@@ -82,7 +83,8 @@ def is_results(data: bytes) -> bool:
 
 
 def _result_rows(summary: Summary) -> Iterator[list[object]]:
-    result, started = summary.result, summary.started_at.astimezone().replace(tzinfo=None, microsecond=0)
+    result = summary.result
+    started = summary.started_at.astimezone().replace(tzinfo=None, microsecond=0)
     kind = "bench" if summary.bench else "real"
     shared = [int(summary.id), started, summary.header.game.name, kind, int(result["finished"])]
     for seat, (name, rank) in enumerate(zip(summary.header.players, history.ranks(summary), strict=True)):

@@ -140,7 +140,8 @@ def _continue(
     connection: sqlite3.Connection, twin: sqlite3.Row, arrival: _Arrival, *, on_table: bool
 ) -> bool:
     """Adds what was played elsewhere since this match was exported, if anything was."""
-    stored, arrived = _stored_lines(connection, twin), [arrival.header_line, *arrival.event_lines]
+    stored = _stored_lines(connection, twin)
+    arrived = [arrival.header_line, *arrival.event_lines]
     if any(ours != theirs for ours, theirs in zip(stored, arrived, strict=False)):
         raise InputError(
             Text(
@@ -165,7 +166,8 @@ def _continue(
 
 
 def _write(connection: sqlite3.Connection, match_id: str, arrival: _Arrival, after_seq: int) -> None:
-    now, played = _stamp(None), arrival.played
+    now = _stamp(None)
+    played = arrival.played
     lines = enumerate(arrival.event_lines[after_seq:], after_seq + 1)
     connection.executemany(
         "INSERT INTO entries VALUES (?, ?, ?, ?, ?)",

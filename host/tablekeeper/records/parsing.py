@@ -132,7 +132,8 @@ def event_models(game: AnyGame) -> dict[str, type[Event]]:
 
 
 def parse_event(game: AnyGame, fields: dict[str, Any]) -> Event:
-    name, models = fields.get("do"), event_models(game)
+    name = fields.get("do")
+    models = event_models(game)
     if not isinstance(name, str) or name not in models:
         raise InputError(
             Text(

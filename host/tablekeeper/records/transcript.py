@@ -28,7 +28,8 @@ def read_transcript(path: Path) -> Transcript:
 
 
 def parse_transcript(text: str, source: object) -> Transcript:
-    header, played = None, Played()
+    header = None
+    played = Played()
     events = {}
     # Not splitlines(), which would also break at a separator character inside a name.
     for number, line in enumerate(text.split("\n"), 1):
@@ -37,7 +38,8 @@ def parse_transcript(text: str, source: object) -> Transcript:
         try:
             fields = parsing.parse_json(line.strip())
             if header is None:
-                header, played = parsing.parse_header(fields), parsing.parse_played(fields)
+                header = parsing.parse_header(fields)
+                played = parsing.parse_played(fields)
             else:
                 events[number] = parsing.parse_event(header.game, fields)
         except InputError as error:
@@ -49,7 +51,8 @@ def parse_transcript(text: str, source: object) -> Transcript:
 
 def replay(transcript: Transcript) -> tuple[Match, dict[int, Refusal]]:
     """The match, and the refusals by line number."""
-    match, refused = Match.begin(transcript.header), {}
+    match = Match.begin(transcript.header)
+    refused = {}
     for number, event in transcript.events.items():
         try:
             match = match.after(event)

@@ -20,7 +20,8 @@ def choose_deck(
     game = find_game(folded(game_name))
     options = game.options_model()
     if edition_name or game.editions:
-        option, editions = part_of(game).option, editions_of(store, game)
+        option = part_of(game).option
+        editions = editions_of(store, game)
         edition = _named(editions, edition_name) if edition_name else editions[0]
         options = options.model_copy(update={option: edition.record})
     return Deck(book, game, options, deck_name)

@@ -117,7 +117,8 @@ def _without_number_format(key: str) -> str:
     if number := _FORMATTED_NUMBER.fullmatch(key):
         return re.sub(r"\D", "", number["whole"])
     if number := _SCIENTIFIC_NUMBER.fullmatch(key):
-        rest, power = number["rest"], int(number["power"])
+        rest = number["rest"]
+        power = int(number["power"])
         # Only if every digit is still there: 1.11E+03 could be any of ten.
         if len(rest) >= power and not rest[power:].strip("0"):
             return number["first"] + rest[:power]

@@ -1,4 +1,4 @@
-"""What the ways of enrolling share: judging a touch, offering a way out of a refusal, and going back."""
+"""What the modes of enrolment share: judging a touch, offering a way out of a refusal, and going back."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -53,7 +53,7 @@ class Enrolment(ABC):
 
     @property
     def card(self) -> str | None:
-        """The one to show, if a certain card is wanted."""
+        """The card that the owner is asked to touch, or None if any will do."""
         return None
 
     @property
@@ -117,10 +117,8 @@ class Enrolment(ABC):
     def _judge(self, uid: str, reader: Reader) -> None:
         if self.lot and uid == self.lot.reference_uid:
             self._passes(self.lot, uid, reader)
-            self.news, self.offer = (
-                News("noted", Text("That is the reference tag. It is not enrolled.")),
-                None,
-            )
+            self.news = News("noted", Text("That is the reference tag. It is not enrolled."))
+            self.offer = None
         elif self._wants(uid, self.deck.book.find(uid)) and (
             not self.lot or self._passes(self.lot, uid, reader)
         ):
@@ -159,7 +157,8 @@ class Enrolment(ABC):
         self._position += 1
 
     def _refuse(self, why: Text, offer: Offer | None = None) -> None:
-        self.news, self.offer = News("refused", why), offer
+        self.news = News("refused", why)
+        self.offer = offer
 
     def _clear(self) -> None:
         self.news = self.offer = self.test_result = self.unnamed = None

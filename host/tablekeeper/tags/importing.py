@@ -32,7 +32,8 @@ def import_table(
     text: str, source: object, deck: Deck, *, replace: bool = False, several: bool = False
 ) -> Imported:
     """With `replace` the table takes the place of the deck. With `several` a card may have many tags."""
-    rows, before = read_rows(text, source), deck.tags()
+    rows = read_rows(text, source)
+    before = deck.tags()
     kept = [tag for tag in deck.book.all() if not (replace and deck.holds(tag))]
     draft = _Draft(deck, kept, several or deck.repeats())
     problems: list[Text] = []

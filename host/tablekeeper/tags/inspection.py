@@ -57,7 +57,8 @@ class LotTest:
 
     def test(self, uid: str, reader: Reader) -> TagResult:
         """A sticker that is tested again counts once, with its latest result."""
-        run, result = self._run or _new_run(reader), quick_test(reader, uid, self._clock)
+        run = self._run or _new_run(reader)
+        result = quick_test(reader, uid, self._clock)
         if uid == self.reference_uid:
             self._run = run.model_copy(update={"reference": result})
             return result
@@ -84,6 +85,7 @@ def result_text(result: TagResult) -> Text:
 
 
 def _new_run(reader: Reader) -> Run:
-    info, started = reader.info, datetime.now().astimezone().isoformat(timespec="seconds")
+    info = reader.info
+    started = datetime.now().astimezone().isoformat(timespec="seconds")
     facts = {"simulated": info.simulated, "reader": info.name, "model": info.model, "started": started}
     return Run.model_validate(facts | {"test": "quick", "gain_db": reader.gain_db})

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 
 from tablekeeper.app.doctor.device_settings import (
     MODELS,
-    SIMULATED_READER,
     DeviceSettings,
     read_device_settings,
 )
@@ -20,7 +19,6 @@ from tablekeeper.core.clock import SystemClock
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
-from tablekeeper.devices.nfc.readers import parse_address
 from tablekeeper.web.device_trials import ButtonTrial, TagTrial
 from tablekeeper.web.failures import Failure
 from tablekeeper.web.services import Services
@@ -62,8 +60,7 @@ class SetupDesk:
             )
         if pad is None or self._services.virtual.is_open or "reader" in settings.problems:
             return None
-        is_real = settings.driver not in (None, SIMULATED_READER)
-        if is_real and pad.reader_name in (None, str(parse_address(settings.reader.device))):
+        if settings.reader_address and pad.reader_name in (None, str(settings.reader_address)):
             return None
         return Text(
             "The running reader is not the saved one. "

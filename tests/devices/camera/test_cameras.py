@@ -11,10 +11,11 @@ import pytest
 
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.devices.camera import checks
-from tablekeeper.devices.camera.checks import check_camera, find_cameras, working
+from tablekeeper.devices.camera.cameras import find_cameras, open_camera
+from tablekeeper.devices.camera.checks import check_camera, working
 from tablekeeper.devices.camera.feed import RETRY_S, Feed
 from tablekeeper.devices.camera.frames import Frame, as_jpeg
-from tablekeeper.devices.camera.interface import CameraError, open_camera
+from tablekeeper.devices.camera.interface import CameraError
 from tablekeeper.devices.camera.settings import CameraSettings
 from tests.support.server import wait_until
 
@@ -183,15 +184,16 @@ def test_the_pi_camera_says_why_it_stopped(rpicam):
         wait_until(camera.read)
 
 
-def test_cameras_are_found_without_metadata_nodes_and_codecs(rpicam, tmp_path):
+def test_cameras_are_found_without_metadata_nodes_and_codecs(rpicam, tmp_path, monkeypatch):
     for number, index, bus in [(10, 0, "usb"), (2, 0, "usb"), (3, 1, "usb"), (19, 0, "platform")]:
         node = tmp_path / f"video{number}"
         (node / "device").mkdir(parents=True)
         (node / "index").write_text(f"{index}\n")
         (node / "device" / "subsystem").symlink_to(tmp_path / "bus" / bus)
-    assert find_cameras(tmp_path) == ["usb:2", "usb:10"]
+    monkeypatch.setattr("tablekeeper.devices.camera.cameras.VIDEO_NODES", tmp_path)
+    assert find_cameras() == ["usb:2", "usb:10"]
     rpicam("print('Available cameras\\n-----------------\\n0 : imx708 [4608x2592 10-bit RGGB]')")
-    assert find_cameras(tmp_path)[-1] == "pi"
+    assert find_cameras()[-1] == "pi"
 
 
 def test_a_video_plays_at_its_own_speed_and_starts_again(tmp_path):
@@ -210,7 +212,13 @@ def test_a_video_plays_at_its_own_speed_and_starts_again(tmp_path):
 
 @pytest.mark.parametrize(
     ("device", "words"),
-    [(None, "No camera is chosen"), ("usb0", "no camera or video file"), (__file__, "cannot be played")],
+    [
+        (None, "No camera is chosen"),
+        ("usb0", "not the name of a camera"),
+        ("rtsp://camera/live.mp4", "not the name of a camera"),
+        ("gone.mp4", "no video file"),
+        (__file__, "cannot be played"),
+    ],
 )
 def test_the_check_names_a_wrong_device(device, words):
     health = check_camera(CameraSettings(device=device))

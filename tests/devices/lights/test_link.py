@@ -129,7 +129,9 @@ def test_while_held_nothing_moves_by_itself(board, pictures):
         pictures.clear()
         link.play(walk(8))
         link.self_test()
-        time.sleep(1.2)
+        # An unchanged frame is sent again each second, so two more frames take longer than a blink.
+        frames = board.frames_shown
+        wait_until(lambda: board.frames_shown >= frames + 2)
         assert (pictures, lit(board.colours())) == ([], {24: RED, 26: GREEN})
         link.hold(False)
         wait_until(lambda: board.colours()[24] == BLUE)

@@ -6,6 +6,9 @@ from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.field import AirFaults
 from tablekeeper.bench.pad import BenchPad, roll_of_uids
 from tablekeeper.core.clock import SystemClock
+from tablekeeper.core.errors import DeviceError
+from tablekeeper.core.words import Text
+from tablekeeper.devices.nfc.rc522 import Rc522Reader
 from tablekeeper.devices.nfc.watch import ReaderWatch
 from tests.benchmarks.reader import count_passes
 from tests.support.readers import Watched
@@ -150,3 +153,29 @@ def test_an_unforeseen_error_is_shown_and_the_reader_is_opened_again(pad):
     ReaderWatch(open_reader, pad.clock, print, note).run(stop)
     assert [health.ok for health in healths] == [False, True]
     assert "odd reply" in str(healths[0].detail)
+
+
+def test_a_reader_that_pushes_is_waited_for_and_opened_again_when_lost():
+    clock = BenchClock()
+    pushed = [(), ("04:01:02:03",), ("04:01:02:03",), DeviceError(Text("Unplugged.")), ("04:09:09:09",)]
+
+    class Pushing(Rc522Reader):
+        def poll(self):
+            raise AssertionError("it was polled")
+
+        def wait_for_arrival(self, timeout_s):
+            clock.sleep(timeout_s)
+            if isinstance(news := pushed.pop(0), Exception):
+                raise news
+            return news
+
+    arrivals = []
+    healths = []
+    pad = BenchPad(clock)
+    watch = ReaderWatch(
+        lambda: Pushing(pad.open_registers(), clock, "x", 33), clock, arrivals.append, healths.append
+    )
+    while pushed:
+        watch.step()
+    assert arrivals == [("04:01:02:03",), ("04:01:02:03",), ("04:09:09:09",)]
+    assert [health.ok for health in healths] == [True, False, True]

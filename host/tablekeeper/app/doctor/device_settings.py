@@ -10,12 +10,11 @@ from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
 from tablekeeper.devices.camera.settings import CameraSettings
 from tablekeeper.devices.lights.settings import LightSettings
-from tablekeeper.devices.nfc.readers import parse_address, tidy_name
+from tablekeeper.devices.nfc.readers import Address, is_bench, parse_address
 from tablekeeper.devices.nfc.settings import ReaderSettings
 from tablekeeper.devices.panel.settings import PanelSettings
 from tablekeeper.jig.settings import JigSettings
 
-SIMULATED_READER = "bench"
 MODELS: dict[str, type[BaseModel]] = {
     "reader": ReaderSettings,
     "panel": PanelSettings,
@@ -37,9 +36,10 @@ class DeviceSettings:
     problems: dict[str, Text]
 
     @property
-    def driver(self) -> str | None:
-        name = tidy_name(self.reader.device or "")
-        return name.partition(":")[0] or None
+    def reader_address(self) -> Address | None:
+        """None unless a real reader is set up."""
+        name = self.reader.device
+        return parse_address(name) if name and not is_bench(name) else None
 
     def is_set_up(self, section: str) -> bool:
         in_use = {
@@ -61,10 +61,11 @@ def read_device_settings() -> DeviceSettings:
             if name == "reader":
                 check_reader_name(sections[name].device)
         except InputError as error:
-            sections[name], problems[name] = model(), error.text
+            sections[name] = model()
+            problems[name] = error.text
     return DeviceSettings(**sections, problems=problems)
 
 
 def check_reader_name(name: str | None) -> None:
-    if name and tidy_name(name) != SIMULATED_READER:
+    if name and not is_bench(name):
         parse_address(name)

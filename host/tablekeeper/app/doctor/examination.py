@@ -33,7 +33,8 @@ def examine(
     settings: DeviceSettings, probe_reader: Probe, server: RunningServer | None = None
 ) -> list[Health]:
     # Made absolute now, because importing lgpio changes the working folder for a moment.
-    database, settings_file = database_path().absolute(), home.settings_path().absolute()
+    database = database_path().absolute()
+    settings_file = home.settings_path().absolute()
 
     def device(section: str, probe: Probe) -> Probe:
         return partial(_check_device, section, probe, settings, server)
@@ -91,7 +92,8 @@ def _check_device(
 
 def _check_usb(settings: DeviceSettings) -> Health:
     health = check_usb()
-    if health.ok or settings.driver == "acr122u":
+    address = settings.reader_address
+    if health.ok or (address and address.driver.bus == "usb"):
         return health
     detail = Text("{state} {remark}", state=health.detail, remark=Text("Only a USB reader would need that."))
     return Health("usb", True, detail)

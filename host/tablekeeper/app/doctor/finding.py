@@ -4,18 +4,16 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from tablekeeper.app.doctor.deadline import Probe, probe_all
-from tablekeeper.app.doctor.device_settings import SIMULATED_READER, DeviceSettings
+from tablekeeper.app.doctor.device_settings import DeviceSettings
 from tablekeeper.core.clock import Clock
 from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
-from tablekeeper.devices.camera.checks import find_cameras
+from tablekeeper.devices.camera.cameras import find_cameras
 from tablekeeper.devices.lights.checks import check_lights
 from tablekeeper.devices.nfc.checks import check_reader
-from tablekeeper.devices.nfc.readers import parse_address, reader_opener
+from tablekeeper.devices.nfc.readers import discover
 from tablekeeper.devices.panel.checks import check_gpio
 from tablekeeper.devices.panel.gpio import open_pin_factory
-
-USUAL_READERS = ("rc522:0.0", "acr122u")
 
 
 @dataclass(frozen=True)
@@ -45,18 +43,9 @@ def find_devices(settings: DeviceSettings, clock: Clock) -> Findings:
         "panel": partial(check_gpio, settings.panel, open_pin_factory),
         "camera": look_for_cameras,
     }
-    for name in _readers_to_try(settings):
-        probes[name] = partial(
-            check_reader, reader_opener(settings.reader.model_copy(update={"device": name}), clock)
-        )
+    for address in discover(settings.reader_address):
+        probes[str(address)] = partial(check_reader, partial(address.open, settings.reader, clock))
     lights, panel, camera, *readers = probe_all(probes)
     working = [reader for reader in readers if reader.ok]
     notes = {"reader": working or readers, "panel": [panel], "lights": [lights], "camera": [camera]}
     return Findings([reader.device for reader in working], list(cameras), lights.ok, panel.ok, notes)
-
-
-def _readers_to_try(settings: DeviceSettings) -> list[str]:
-    """One SPI address only: a chip must not be opened twice, and another address may not be a reader."""
-    if settings.driver in (None, SIMULATED_READER, "acr122u"):
-        return list(USUAL_READERS)
-    return [str(parse_address(settings.reader.device)), "acr122u"]

@@ -4,7 +4,7 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from tablekeeper.app.doctor.device_settings import DeviceSettings
@@ -12,8 +12,8 @@ from tablekeeper.core import files
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
+from tablekeeper.devices.camera.cameras import find_camera
 from tablekeeper.devices.lights.ports import is_micropython_pico, system_ports
-from tablekeeper.devices.nfc.readers import parse_address
 from tablekeeper.records.database import NewerFormat, StorageError, inspect_file, worded_failures
 
 DEVICE_FOLDER = Path("/dev")
@@ -95,9 +95,9 @@ def _nearest_existing(path: Path) -> Path:
 
 def _device_nodes(settings: DeviceSettings) -> Iterator[tuple[Path, str]]:
     """Those of the devices that are set up, each with the group that may use it on Raspberry Pi OS."""
-    if settings.driver in ("rc522", "mfrc522"):
-        address = parse_address(settings.reader.device)
-        yield DEVICE_FOLDER / f"spidev{address.bus}.{address.device}", "spi"
+    addresses = (settings.reader_address, find_camera(settings.camera.device))
+    for advice in filter(None, (address.driver.advise(address.port) for address in addresses if address)):
+        yield DEVICE_FOLDER / advice[0], advice[1]
     if settings.panel.enabled or settings.jig.enabled:
         yield DEVICE_FOLDER / "gpiochip0", "gpio"
     if settings.lights.enabled:
@@ -105,7 +105,3 @@ def _device_nodes(settings: DeviceSettings) -> Iterator[tuple[Path, str]]:
         yield from (
             (Path(port), "dialout") for port in ([settings.lights.port] if settings.lights.port else picos)
         )
-    kind, _, number = (settings.camera.device or "").partition(":")
-    if kind == "usb":
-        with suppress(ValueError):
-            yield DEVICE_FOLDER / f"video{int(number or 0)}", "video"

@@ -105,7 +105,8 @@ class DMA:
         if ctrl != self.pack_ctrl(size=0, inc_write=False, treq_sel=number) or not 0 < count <= len(read):
             raise RuntimeError("DMA must move bytes to one address, paced by that FIFO")
         if trigger:
-            machine, start_us = state_machines[number], uptime_us()
+            machine = state_machines[number]
+            start_us = uptime_us()
             self._busy_until_us = start_us + machine.duration_us(max(0, count - WORDS_AHEAD))
             for listener in listeners:
                 listener(machine, start_us, bytes(read[:count]))

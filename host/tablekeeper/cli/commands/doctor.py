@@ -60,7 +60,8 @@ def doctor(
         report = report.absolute()
         earlier_output(report, reports.REPORT)
     settings = _settings(reader)
-    probe, server = _reader_probe(settings, records=report is not None), _running_server()
+    probe = _reader_probe(settings, records=report is not None)
+    server = _running_server()
     checks = examine(settings, probe, server)
     if a_probe_still_hangs():
         atexit.register(_leave_without_clean_up)

@@ -8,7 +8,7 @@ import typer
 from tablekeeper.app.settings_file import read_section, save_section
 from tablekeeper.cli import jig_console
 from tablekeeper.cli.console import tell, terminal_translator
-from tablekeeper.cli.jig_rig import MOST_TAGS, open_station
+from tablekeeper.cli.jig_station import MOST_TAGS, open_station
 from tablekeeper.cli.readers import ReaderOption, is_bench, reader_settings
 from tablekeeper.core.errors import DeviceError, InputError, TablekeeperError
 from tablekeeper.core.home import settings_path
@@ -68,7 +68,8 @@ def deck(
         raise InputError(Text("A resumed run keeps its limits. Leave out --limits."))
     chosen_limits = _limits(limits)
     with open_station(reader) as station:
-        folder, run = store.new_folder("deck"), station.new_run("deck", tags, chosen_limits)
+        folder = store.new_folder("deck")
+        run = station.new_run("deck", tags, chosen_limits)
         if resume:
             folder, unfinished = store.unfinished_deck(like=run)
             run = station.resume(unfinished)

@@ -24,7 +24,9 @@ class Feed:
     """One thread steps it. Any may read `newest` and `health`, which age even while that one is stuck."""
 
     def __init__(self, open_camera: Callable[[], Camera], clock: Clock, working: Health) -> None:
-        self._open_camera, self._clock, self._working = open_camera, clock, working
+        self._open_camera = open_camera
+        self._clock = clock
+        self._working = working
         self._camera: Camera | None = None
         self._fault: CameraError | None = None
         self._last: Frame | None = None
@@ -39,7 +41,8 @@ class Feed:
     @property
     def health(self) -> Health | None:
         """`None` while the camera is starting."""
-        good, fault = self._good, self._fault
+        good = self._good
+        fault = self._fault
         give_up_s = good[1] + FAULT_S if good else self._started_s + REOPEN_S
         if fault is None and self._clock.now_s() < give_up_s:
             return self._working if good else None
@@ -62,7 +65,8 @@ class Feed:
         """Reads once. False if the camera had to be closed, so that the next step opens it again."""
         try:
             if self._camera is None:
-                self._camera, self._opened_s = self._open_camera(), self._clock.now_s()
+                self._camera = self._open_camera()
+                self._opened_s = self._clock.now_s()
             if frame := self._camera.read():
                 self._take(frame, self._camera.has_noise)
             if self._clock.now_s() - max(self._opened_s, self._good[1] if self._good else 0) > REOPEN_S:
@@ -79,15 +83,18 @@ class Feed:
         return False
 
     def close(self) -> None:
-        camera, self._camera = self._camera, None
+        camera = self._camera
+        self._camera = None
         if camera:
             camera.close()
 
     def _take(self, frame: "Frame", has_noise: bool) -> None:
-        last, self._last = self._last, frame
+        last = self._last
+        self._last = frame
         # Also the first frame waits for a second that differs: it may be one that a stuck camera has kept.
         if not frame.is_black and not (has_noise and (last is None or frame.repeats(last))):
-            self._good, self._fault = (frame, self._clock.now_s()), None
+            self._good = (frame, self._clock.now_s())
+            self._fault = None
 
     def _silence(self) -> CameraError:
         if self._last and self._last.is_black:

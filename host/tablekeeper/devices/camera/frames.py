@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 Picture = NDArray[Any]
 """Rows by columns by (blue, green, red), in bytes."""
 
-JPEG_START, JPEG_END = b"\xff\xd8", b"\xff\xd9"
+JPEG_START = b"\xff\xd8"
+JPEG_END = b"\xff\xd9"
 _HUFFMAN_TABLE = b"\xff\xc4"
 _THUMBNAIL_WIDTH_PX = 160
 _BLACK = 24

@@ -32,7 +32,8 @@ class PiCamera:
                 Text("Install it with: sudo apt install rpicam-apps-lite"),
             ) from error
         assert self._process.stdout and self._process.stderr
-        self._video, self._log = self._process.stdout, self._process.stderr
+        self._video = self._process.stdout
+        self._log = self._process.stderr
         self._stream = bytearray()
         self._logged = b""
 

@@ -22,7 +22,8 @@ class UsbCamera:
     has_noise = True
 
     def __init__(self, address: int | str, settings: CameraSettings, clock: Clock) -> None:
-        self._name, self._clock = f"usb:{address}", clock
+        self._name = f"usb:{address}"
+        self._clock = clock
         self._due_s = clock.now_s()
         # OpenCV would otherwise wait ten seconds for each frame of a stuck camera.
         os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "3")

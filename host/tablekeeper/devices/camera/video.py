@@ -17,11 +17,11 @@ class VideoFile:
     has_noise = False
 
     def __init__(self, name: str, clock: Clock) -> None:
-        self._name, self._clock = name, clock
-        # Only a file: OpenCV would also open an address on the network.
+        self._name = name
+        self._clock = clock
         if not os.path.isfile(os.path.expanduser(name)):  # noqa: PTH111, PTH113 (these never raise)
             raise CameraError(
-                Text("There is no camera or video file {name}.", name=name),
+                Text("There is no video file {name}.", name=name),
                 Text('Give "usb:0", "pi" or the path of a video file.'),
             )
         os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "0")
@@ -57,4 +57,5 @@ class VideoFile:
             )
         stated = self._capture.get(cv2.CAP_PROP_FPS)
         self._frames_per_s = stated if 0 < stated <= 240 else 30
-        self._grabbed, self._position_s = 1, 0.0
+        self._grabbed = 1
+        self._position_s = 0.0

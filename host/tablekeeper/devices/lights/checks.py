@@ -9,7 +9,7 @@ from tablekeeper.devices.lights.ports import LinkError, ListPorts, candidates, s
 from tablekeeper.devices.lights.settings import LightSettings
 
 DEVICE = "lights"
-# Together well under three seconds.
+# These waits add up to under three seconds, so that the doctor need not give up on a silent board.
 _QUICK = Timing(listen_s=1.2, give_up_s=1.0)
 
 

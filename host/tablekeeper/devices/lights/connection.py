@@ -147,7 +147,7 @@ class Connection:
     def _noticing_unplugging(self) -> Iterator[None]:
         try:
             yield
-        except OSError as error:  # Which includes pyserial's errors.
+        except OSError as error:  # pyserial's errors are OSErrors too.
             raise LinkError(
                 Text("The LED board at {port} was unplugged.", port=self.name),
                 Text("Plug it in again. The lights come back by themselves."),

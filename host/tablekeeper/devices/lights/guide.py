@@ -68,7 +68,9 @@ def ring_guide(settings: LightSettings) -> Guide:
     }
 
     def build(answers: Sequence[int]) -> Layout:
-        zero, quarter, count = answers[0], answers[1], settings.layout.ring_count
+        zero = answers[0]
+        quarter = answers[1]
+        count = settings.layout.ring_count
         clockwise = (quarter - zero) % count <= count // 2
         return _with(
             settings.layout, ring_zero=zero, ring_clockwise=clockwise, shapes=list(answers[-LIT_BUTTONS:])

@@ -113,7 +113,8 @@ class LedLink:
     def _run(self) -> None:
         silent: list[str] = []
         while not self._closing.is_set():
-            silent_before, silent = silent, self._find_and_serve()
+            silent_before = silent
+            silent = self._find_and_serve()
             self._closing.wait(self._timing.rescan_s)
             # Only the second time: at first it may be our own board, still starting.
             if silent and silent == silent_before and not self._plan.settings.port:
@@ -176,7 +177,8 @@ class LedLink:
     def _send_changes(self, connection: Connection) -> bool:
         with self._changed:
             self._plan.advance(time.monotonic())
-            picture, test_wanted = self._plan.picture(), self._plan.test_wanted
+            picture = self._plan.picture()
+            test_wanted = self._plan.test_wanted
             stale = picture != self._shown
             if stale:
                 self._shown = None

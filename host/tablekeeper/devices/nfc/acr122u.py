@@ -5,21 +5,37 @@ import struct
 from tablekeeper.core.clock import Clock
 from tablekeeper.core.errors import DeviceError
 from tablekeeper.core.words import Text
-from tablekeeper.devices.nfc.interface import FIELD_OFF_S, FIELD_ON_S, Inventory, ReaderError, ReaderInfo
+from tablekeeper.devices.nfc.driver import ReaderDriver
+from tablekeeper.devices.nfc.interface import (
+    FIELD_OFF_S,
+    FIELD_ON_S,
+    Inventory,
+    Reader,
+    ReaderError,
+    ReaderInfo,
+)
+from tablekeeper.devices.nfc.settings import ReaderSettings
 from tablekeeper.devices.nfc.uid import CASCADE_TAG, UID_LENGTHS_BYTES, format_uid
-from tablekeeper.devices.nfc.usb_link import UsbLink
+from tablekeeper.devices.nfc.usb_link import PyusbLink, UsbLink
 
-_POWER_ON, _TRANSFER, _DATA_BLOCK = 0x62, 0x6F, 0x80
+_POWER_ON = 0x62
+_TRANSFER = 0x6F
+_DATA_BLOCK = 0x80
 _HEADER_BYTES = 10
 _FIRMWARE_VERSION = bytes.fromhex("ff00480000")
 _STOP_OWN_POLLING = bytes.fromhex("ff00517f00")
 _MUTE_BUZZER = bytes.fromhex("ff00520000")
-_RF_CONFIGURATION, _COMMUNICATE_THRU, _LIST_TARGETS = 0x32, 0x42, 0x4A
-_FIELD_OFF, _FIELD_ON = b"\x01\x00", b"\x01\x01"
+_RF_CONFIGURATION = 0x32
+_COMMUNICATE_THRU = 0x42
+_LIST_TARGETS = 0x4A
+_FIELD_OFF = b"\x01\x00"
+_FIELD_ON = b"\x01\x01"
 # By default a poll of an empty pad never returns.
-_ONE_RETRY, _NO_RETRY = b"\x05\x01\x00\x01", b"\x05\x01\x00\x00"
+_ONE_RETRY = b"\x05\x01\x00\x01"
+_NO_RETRY = b"\x05\x01\x00\x00"
 _SAK_HAS_ATS = 0x20
-_REPLY_TIMEOUT_MS, _STALE_TIMEOUT_MS = 1000, 20
+_REPLY_TIMEOUT_MS = 1000
+_STALE_TIMEOUT_MS = 20
 _MOST_STALE_REPLIES = 4
 _MOST_USELESS_REPLIES = 10
 
@@ -124,15 +140,38 @@ def parse_targets(answer: bytes | None) -> tuple[str, ...] | None:
     """The UIDs in an answer to InListPassiveTarget; None if it is not whole."""
     if not answer:
         return None
-    uids, rest = [], answer[1:]
+    uids = []
+    rest = answer[1:]
     for _ in range(answer[0]):
         # Each target: its number, ATQA (2), SAK, the UID's length, the UID, and for smart cards the ATS.
         if len(rest) < 5 or rest[4] not in UID_LENGTHS_BYTES or len(rest) < 5 + rest[4]:
             return None
-        sak, uid, rest = rest[3], rest[5 : 5 + rest[4]], rest[5 + rest[4] :]
+        sak = rest[3]
+        uid = rest[5 : 5 + rest[4]]
+        rest = rest[5 + rest[4] :]
         if len(uid) == 4 and uid[0] == CASCADE_TAG:
             return None
         if sak & _SAK_HAS_ATS and rest:
             rest = rest[rest[0] :]
         uids.append(format_uid(uid))
     return tuple(dict.fromkeys(uids))
+
+
+class Acr122uDriver(ReaderDriver[UsbLink]):
+    name = "acr122u"
+    bus = "usb"
+    title = Text("ACR122U on USB")
+
+    def parse(self, port: str) -> str | None:
+        return None if port else ""
+
+    def connect(self, port: str, settings: ReaderSettings) -> UsbLink:
+        return PyusbLink()
+
+    def start(
+        self, link: UsbLink, name: str, settings: ReaderSettings, clock: Clock, simulated: bool
+    ) -> Reader:
+        return Acr122uReader(link, clock, simulated)
+
+    def discover(self) -> list[str]:
+        return [""]

@@ -1,7 +1,7 @@
 """What every reader offers, whatever its chip."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from tablekeeper.core.errors import DeviceFault
 from tablekeeper.core.words import Text
@@ -63,3 +63,11 @@ class Reader(Protocol):
         """Sends bytes to the chip and back, and counts the wrong ones. None where that cannot be done."""
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class PushingReader(Reader, Protocol):
+    """A reader that watches its own pad. `ReaderWatch` waits for it, and never polls it."""
+
+    def wait_for_arrival(self, timeout_s: float) -> tuple[str, ...]:
+        """The tags that came at once, or none in time. Never one that lay there when it was opened."""

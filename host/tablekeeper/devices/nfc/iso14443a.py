@@ -125,7 +125,8 @@ class _Selection:
 
     def _resolve_level(self, code: int) -> bytes | None:
         """One tag's four bytes at this cascade level. Bits are counted from the lowest of the first byte."""
-        known, count = 0, 0
+        known = 0
+        count = 0
         while count < LEVEL_BITS:
             whole_bytes, spare_bits = divmod(count, 8)
             head = bytes([code, (2 + whole_bytes) << 4 | spare_bits])

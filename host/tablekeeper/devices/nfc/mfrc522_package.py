@@ -4,10 +4,13 @@ from collections.abc import Sequence
 
 from tablekeeper.core.words import Text
 from tablekeeper.devices.nfc.interface import ReaderError
-from tablekeeper.devices.nfc.spi import cannot_open, close_port, transfer_failed
+from tablekeeper.devices.nfc.rc522 import Rc522Driver
+from tablekeeper.devices.nfc.settings import ReaderSettings
+from tablekeeper.devices.nfc.spi import Registers, cannot_open, close_port, transfer_failed
 
 # The package drives a reset pin. This is the one it documents, in both of RPi.GPIO's numberings.
-_BOARD, _BCM = 10, 11
+_BOARD = 10
+_BCM = 11
 _RESET_PIN = {_BOARD: 22, _BCM: 25}
 
 
@@ -47,3 +50,16 @@ class PackageRegisters:
     def close(self) -> None:
         # The package's own close resets every GPIO pin, the buttons' too.
         close_port(self._package.spi)
+
+
+class PackageDriver(Rc522Driver):
+    name = "mfrc522"
+    title = Text("RC522 through the mfrc522 package")
+
+    def connect(self, port: str, settings: ReaderSettings) -> Registers:
+        bus, device = map(int, port.split("."))
+        return PackageRegisters(bus, device, settings.spi_hz)
+
+    def discover(self) -> list[str]:
+        # Our own driver finds the same chip.
+        return []

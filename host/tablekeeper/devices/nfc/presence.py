@@ -59,7 +59,8 @@ class Presence:
             stay.missing_s += looked_s * (_UNCLEAR_WEIGHT if found.unclear else 1)
         for uid in found.uids:
             stay = self._stays.setdefault(uid, _Stay(now_s, now_s))
-            stay.last_seen_s, stay.missing_s = now_s, 0.0
+            stay.last_seen_s = now_s
+            stay.missing_s = 0.0
 
     def _forget_the_gone(self) -> None:
         gone = [uid for uid, stay in self._stays.items() if stay.missing_s >= GONE_AFTER_S]
@@ -67,7 +68,8 @@ class Presence:
             return
         all_fell_silent = all(stay.missing_s >= GONE_AFTER_S - _TOGETHER_S for stay in self._stays.values())
         if all_fell_silent and (pile := _as_pile(self._stays)):
-            self._pile, self._stays = pile, {}
+            self._pile = pile
+            self._stays = {}
         else:
             self._stays = {uid: stay for uid, stay in self._stays.items() if uid not in gone}
 

@@ -1,26 +1,34 @@
 """The RC522 as a reader: polls, and keeps the chip alive between them."""
 
+import re
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import TypeVar
 
 from tablekeeper.core.clock import Clock
 from tablekeeper.core.errors import DeviceError
 from tablekeeper.core.words import Text
 from tablekeeper.devices.nfc import iso14443a
-from tablekeeper.devices.nfc.interface import Inventory, ReaderInfo
+from tablekeeper.devices.nfc.driver import ReaderDriver
+from tablekeeper.devices.nfc.interface import Inventory, Reader, ReaderInfo
 from tablekeeper.devices.nfc.rc522_chip import ChipStuck, Rc522Chip, no_answer, noisy_bus, stuck
-from tablekeeper.devices.nfc.spi import Registers
+from tablekeeper.devices.nfc.settings import ReaderSettings
+from tablekeeper.devices.nfc.spi import Registers, SpiRegisters, open_spidev
 
 NXP_VERSIONS = (0x90, 0x91, 0x92)
 NO_CHIP_VERSIONS = (0x00, 0xFF)
 _START_TRIES = 3
-_ECHO_BYTES, _MOST_ECHO_ERRORS = 64, 3
-_RECENT_CHECKS, _MOST_GARBLED_CHECKS = 100, 10
+_ECHO_BYTES = 64
+_MOST_ECHO_ERRORS = 3
+_RECENT_CHECKS = 100
+_MOST_GARBLED_CHECKS = 10
 # A chip can go deaf with every register in order, which looks like an empty pad. So silence earns a reset:
 # once before a resting tag would count as lifted, and then each second, or less often if waking is slow.
-_FIRST_RESET_AFTER_POLLS, _RESET_EVERY_POLLS, _POLLS_PER_WAKE_UP_LOOK = 16, 80, 16
+_FIRST_RESET_AFTER_POLLS = 16
+_RESET_EVERY_POLLS = 80
+_POLLS_PER_WAKE_UP_LOOK = 16
 # The first poll after that reset can miss a tag like any other.
 _POLLS_TO_RULE_OUT_DEAFNESS = _FIRST_RESET_AFTER_POLLS + 3
 # A tag that is merely weak all but never misses this often in a row and then answers as often in a row.
@@ -136,3 +144,31 @@ def _describe(name: str, version: int, simulated: bool) -> ReaderInfo:
     )
     model = f"MFRC522 ({version:02X})"
     return ReaderInfo(name, model, simulated, warning=None if version in NXP_VERSIONS else warning)
+
+
+class Rc522Driver(ReaderDriver[Registers]):
+    """Its port is `BUS.DEVICE` on SPI."""
+
+    name = "rc522"
+    bus = "spi"
+    title = Text("RC522 on the Pi's pins")
+
+    def parse(self, port: str) -> str | None:
+        found = re.fullmatch(r"([0-9]{1,2})\.([0-9]{1,2})", port or "0.0")
+        return f"{int(found[1])}.{int(found[2])}" if found else None
+
+    def connect(self, port: str, settings: ReaderSettings) -> Registers:
+        bus, device = map(int, port.split("."))
+        return SpiRegisters(open_spidev(bus, device, settings.spi_hz))
+
+    def start(
+        self, link: Registers, name: str, settings: ReaderSettings, clock: Clock, simulated: bool
+    ) -> Reader:
+        return Rc522Reader(link, clock, name, settings.gain_db, simulated)
+
+    def discover(self) -> list[str]:
+        # Whatever is at another address may be no reader, and must not be sent a reset.
+        return ["0.0"]
+
+    def advise(self, port: str) -> tuple[Path, str]:
+        return Path(f"spidev{port}"), "spi"

@@ -1,68 +1,76 @@
-"""From a reader's name to an open reader."""
+"""From a reader's name to its driver, and to an open reader."""
 
-import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 from tablekeeper.core.clock import Clock
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
-from tablekeeper.devices.nfc.acr122u import Acr122uReader
-from tablekeeper.devices.nfc.interface import Inventory, Reader, ReaderInfo
-from tablekeeper.devices.nfc.mfrc522_package import PackageRegisters
-from tablekeeper.devices.nfc.rc522 import Rc522Reader
+from tablekeeper.devices.nfc.acr122u import Acr122uDriver
+from tablekeeper.devices.nfc.driver import ReaderDriver
+from tablekeeper.devices.nfc.interface import Reader
+from tablekeeper.devices.nfc.mfrc522_package import PackageDriver
+from tablekeeper.devices.nfc.rc522 import Rc522Driver
 from tablekeeper.devices.nfc.settings import ReaderSettings
-from tablekeeper.devices.nfc.spi import Registers, SpiRegisters, open_spidev
-from tablekeeper.devices.nfc.usb_link import PyusbLink
 
-__all__ = ["Address", "Inventory", "Reader", "ReaderInfo", "open_registers", "parse_address", "reader_opener"]
+__all__ = ["BENCH", "DRIVERS", "Address", "Reader", "discover", "is_bench", "parse_address", "reader_opener"]
 
-_NAME = re.compile(r"acr122u|(?P<driver>rc522|mfrc522)(:(?P<bus>[0-9]{1,2})\.(?P<device>[0-9]{1,2}))?")
+DRIVERS: tuple[ReaderDriver[Any], ...] = (Rc522Driver(), PackageDriver(), Acr122uDriver())
+# The simulated reader has a name but no driver here, so that nothing below `app` can open one.
+BENCH = "bench"
 
 
 @dataclass(frozen=True)
 class Address:
-    driver: str
-    bus: int = 0
-    device: int = 0
+    driver: ReaderDriver[Any]
+    port: str
 
     def __str__(self) -> str:
-        return self.driver if self.driver == "acr122u" else f"{self.driver}:{self.bus}.{self.device}"
+        return f"{self.driver.name}:{self.port}" if self.port else self.driver.name
+
+    def open(self, settings: ReaderSettings, clock: Clock) -> Reader:
+        link = self.driver.connect(self.port, settings)
+        return self.driver.start(link, str(self), settings, clock, simulated=False)
 
 
-def tidy_name(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).strip().lower()
+def is_bench(name: str | None) -> bool:
+    return _tidy(name or "").lower() == BENCH
 
 
 def parse_address(name: str | None) -> Address:
+    known = [*(str(Address(driver, driver.parse("") or "")) for driver in DRIVERS), BENCH]
     if name is None:
         raise InputError(
             Text(
-                'No reader is chosen. Give --reader rc522:0.0, or set device = "rc522:0.0" '
-                "under [reader] in the settings. Other readers: acr122u, mfrc522:0.0, bench."
+                'No reader is chosen. Give --reader {first}, or set device = "{first}" '
+                "under [reader] in the settings. Other readers: {others}.",
+                first=known[0],
+                others=known[1:],
             )
         )
-    match = _NAME.fullmatch(tidy_name(name))
-    if match is None:
-        raise InputError(
-            Text(
-                "{name} is not a reader. Use rc522:0.0 (SPI bus 0, device 0), mfrc522:0.0, acr122u or bench.",
-                name=repr(name[:40]),
-            )
-        )
-    return Address(match["driver"] or "acr122u", int(match["bus"] or 0), int(match["device"] or 0))
+    # A port keeps its capitals and its own colons.
+    driver_name, _, typed_port = _tidy(name).partition(":")
+    for driver in DRIVERS:
+        if driver.name == driver_name.lower() and (port := driver.parse(typed_port)) is not None:
+            return Address(driver, port)
+    raise InputError(Text("{name} is not a reader. Use one of: {known}.", name=repr(name[:40]), known=known))
 
 
 def reader_opener(settings: ReaderSettings, clock: Clock) -> Callable[[], Reader]:
     """A bad name is refused at once; missing hardware only when the opener is called."""
-    address = parse_address(settings.device)
-    if address.driver == "acr122u":
-        return lambda: Acr122uReader(PyusbLink(), clock)
-    return lambda: Rc522Reader(open_registers(address, settings), clock, str(address), settings.gain_db)
+    return partial(parse_address(settings.device).open, settings, clock)
 
 
-def open_registers(address: Address, settings: ReaderSettings) -> Registers:
-    if address.driver == "mfrc522":
-        return PackageRegisters(address.bus, address.device, settings.spi_hz)
-    return SpiRegisters(open_spidev(address.bus, address.device, settings.spi_hz))
+def discover(chosen: Address | None = None) -> list[Address]:
+    """The readers worth trying. `chosen` is alone on its bus, as a chip must not be opened twice."""
+    found = [Address(driver, port) for driver in DRIVERS for port in driver.discover()]
+    if chosen is None or chosen in found:
+        return found
+    return [chosen, *(address for address in found if address.driver.bus != chosen.driver.bus)]
+
+
+def _tidy(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).strip()

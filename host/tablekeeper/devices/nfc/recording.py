@@ -13,13 +13,13 @@ from tablekeeper.core.clock import Clock
 from tablekeeper.core.errors import DeviceError, InputError
 from tablekeeper.core.validation import explain
 from tablekeeper.core.words import Text
-from tablekeeper.devices.nfc.acr122u import Acr122uReader
+from tablekeeper.devices.nfc.driver import Bus
 from tablekeeper.devices.nfc.interface import Reader
-from tablekeeper.devices.nfc.rc522 import Rc522Reader
-from tablekeeper.devices.nfc.readers import open_registers, parse_address
+from tablekeeper.devices.nfc.rc522 import Rc522Driver
+from tablekeeper.devices.nfc.readers import BENCH, Address, parse_address
 from tablekeeper.devices.nfc.settings import GainDb, ReaderSettings
 from tablekeeper.devices.nfc.spi import Registers, SpiRegisters, read_burst, write_burst
-from tablekeeper.devices.nfc.usb_link import PyusbLink, UsbLink
+from tablekeeper.devices.nfc.usb_link import UsbLink
 
 Operation = Literal["transfer", "write", "read", "reset"]
 _FAILED = "failed"
@@ -30,7 +30,7 @@ class Recording(BaseModel):
     `polls` and `error` are what the driver made of it."""
 
     format: Literal[1] = 1
-    bus: Literal["spi", "usb"]
+    bus: Bus
     reader: str
     simulated: bool = False
     gain_db: GainDb = 33
@@ -47,18 +47,14 @@ def record_traffic(
     settings: ReaderSettings, clock: Clock, polls: int = 100, simulated: Registers | None = None
 ) -> dict[str, Any]:
     """Polls the reader of `settings`, or the simulated chip given. A fault is recorded, not raised."""
-    address = None if simulated else parse_address(settings.device)
-    is_usb = address is not None and address.driver == "acr122u"
-    name = str(address or "bench")
-    recording = Recording(
-        bus="usb" if is_usb else "spi", reader=name, simulated=address is None, gain_db=settings.gain_db
-    )
+    address = Address(Rc522Driver(), "") if simulated else parse_address(settings.device)
+    driver = address.driver
+    name = BENCH if simulated else str(address)
+    recording = Recording(bus=driver.bus, reader=name, simulated=bool(simulated), gain_db=settings.gain_db)
 
     def open_reader() -> Reader:
-        if is_usb:
-            return Acr122uReader(_RecordedLink(PyusbLink(), recording), clock)
-        registers = simulated or open_registers(parse_address(name), settings)
-        return Rc522Reader(_RecordedRegisters(registers, recording), clock, name, settings.gain_db)
+        link = _RECORDERS[driver.bus](simulated or driver.connect(address.port, settings), recording)
+        return driver.start(link, name, settings, clock, recording.simulated)
 
     try:
         with closing(open_reader()) as reader:
@@ -76,9 +72,11 @@ def replay_reader(recorded: Mapping[str, Any], clock: Clock) -> Reader:
     except ValidationError as error:
         raise InputError(explain(error)) from error
     player = _Player(iter(recording.traffic))
-    if recording.bus == "usb":
-        return Acr122uReader(player, clock, simulated=True)
-    return Rc522Reader(SpiRegisters(player), clock, recording.reader, recording.gain_db, simulated=True)
+    driver = Rc522Driver() if recording.simulated else parse_address(recording.reader).driver
+    link: Any = SpiRegisters(player) if driver.bus == "spi" else player
+    return driver.start(
+        link, recording.reader, ReaderSettings(gain_db=recording.gain_db), clock, simulated=True
+    )
 
 
 def _note(
@@ -126,6 +124,9 @@ class _RecordedLink:
 
     def close(self) -> None:
         self._link.close()
+
+
+_RECORDERS: dict[Bus, Callable[[Any, Recording], object]] = {"spi": _RecordedRegisters, "usb": _RecordedLink}
 
 
 class _Player:

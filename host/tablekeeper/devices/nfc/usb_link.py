@@ -76,7 +76,8 @@ class PyusbLink:
             for endpoint in interface
             if usb.util.endpoint_type(endpoint.bmAttributes) == usb.util.ENDPOINT_TYPE_BULK
         }
-        self._out, self._in = bulk.get(usb.util.ENDPOINT_OUT, 0x02), bulk.get(usb.util.ENDPOINT_IN, 0x82)
+        self._out = bulk.get(usb.util.ENDPOINT_OUT, 0x02)
+        self._in = bulk.get(usb.util.ENDPOINT_IN, 0x82)
 
     def _configuration(self) -> Any:
         """Setting the configuration again half resets a device, so it is set only where there is none."""

@@ -8,12 +8,13 @@ from tablekeeper.core.errors import DeviceError
 from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
 from tablekeeper.devices.nfc.checks import failed_health, reader_health
-from tablekeeper.devices.nfc.interface import Reader
+from tablekeeper.devices.nfc.interface import PushingReader, Reader
 from tablekeeper.devices.nfc.presence import Presence
 
 # Tags seen in the first polls after opening were lying there already. One poll could miss them.
 SETTLING_POLLS = 8
-_FIRST_RETRY_S, _LONGEST_RETRY_S = 0.1, 2.0
+_FIRST_RETRY_S = 0.1
+_LONGEST_RETRY_S = 2.0
 _NAP_S = 0.05
 
 
@@ -35,6 +36,7 @@ class ReaderWatch:
         self._settling_polls = 0 if report_resting else SETTLING_POLLS
         self._presence = Presence()
         self._reader: Reader | None = None
+        self._pushing: PushingReader | None = None
         self._polls = 0
         self._simulated = False
         self._retry_at_s = clock.now_s()
@@ -56,34 +58,46 @@ class ReaderWatch:
             self.close()
 
     def step(self) -> None:
-        """One poll, or a short nap while a lost reader waits for its next try."""
+        """One poll or one short wait, or a nap while a lost reader waits for its next try."""
         if self._clock.now_s() < self._retry_at_s:
             self._clock.sleep(_NAP_S)
             return
         try:
             reader = self._reader or self._open()
-            found = reader.poll()
+            arrivals = self._wait(self._pushing) if self._pushing else self._poll(reader)
         except DeviceError as error:
             self._lose(error)
             return
+        for uids in arrivals:
+            self._on_arrival(uids)
+
+    def close(self) -> None:
+        reader = self._reader
+        self._reader = None
+        if reader is not None:
+            reader.close()
+
+    def _poll(self, reader: Reader) -> list[tuple[str, ...]]:
+        found = reader.poll()
         self._polls += 1
         if self._polls >= self._settling_polls:
             self._report(reader_health(reader))
         if self._polls <= self._settling_polls:
             self._presence.note_resting(found, self._clock.now_s())
-            return
+            return []
         self._retry_after_s = _FIRST_RETRY_S
-        for uids in self._presence.arrivals(found, self._clock.now_s()):
-            self._on_arrival(uids)
+        return self._presence.arrivals(found, self._clock.now_s())
 
-    def close(self) -> None:
-        reader, self._reader = self._reader, None
-        if reader is not None:
-            reader.close()
+    def _wait(self, reader: PushingReader) -> list[tuple[str, ...]]:
+        uids = reader.wait_for_arrival(_NAP_S)
+        self._report(reader_health(reader))
+        self._retry_after_s = _FIRST_RETRY_S
+        return [uids] if uids else []
 
     def _open(self) -> Reader:
         self._reader = self._open_reader()
         self._simulated = self._reader.info.simulated
+        self._pushing = self._reader if isinstance(self._reader, PushingReader) else None
         self._polls = 0
         return self._reader
 

@@ -13,7 +13,7 @@ from tablekeeper.app.settings_file import read_section, save_section
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
 from tablekeeper.delivery.camera_station import CameraStation
-from tablekeeper.devices.camera.checks import find_cameras
+from tablekeeper.devices.camera.cameras import find_cameras
 from tablekeeper.devices.camera.settings import CameraSettings
 from tablekeeper.games import all_games
 from tablekeeper.games.values import Record

@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Response
 
 from tablekeeper.app.doctor.device_settings import DeviceSettings, read_device_settings
-from tablekeeper.app.doctor.finding import USUAL_READERS, Findings
+from tablekeeper.app.doctor.finding import Findings
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
+from tablekeeper.devices.nfc.readers import discover
 from tablekeeper.games.values import Record
 from tablekeeper.records import parsing
 from tablekeeper.web.bodies import Fields
@@ -51,6 +52,7 @@ def setup_page(desk: Desk, services: Served, viewer: Viewing) -> Response:
         found=found,
         proposed=_proposed(settings, found),
         readers=_readers(settings),
+        reader_titles={str(address): viewer.translator().say(address.driver.title) for address in discover()},
         cameras=_cameras(settings, found),
         health=desk.health(),
         override=desk.override(settings),
@@ -130,7 +132,7 @@ def _made(data: bytes | None) -> bytes:
 
 
 def _readers(settings: DeviceSettings) -> list[str]:
-    return list(dict.fromkeys(filter(None, [*USUAL_READERS, settings.reader.device])))
+    return list(dict.fromkeys(filter(None, [*map(str, discover()), settings.reader.device])))
 
 
 def _cameras(settings: DeviceSettings, found: Findings) -> list[str]:

@@ -15,8 +15,8 @@ from tablekeeper.jig.settings import JigSettings
 from tablekeeper.records import parsing
 from tablekeeper.tags.deck import Deck
 from tablekeeper.tags.enrolment import Enrolment
+from tablekeeper.tags.enrolment_modes import AnyOrder, InOrder, RollCall
 from tablekeeper.tags.inspection import LotTest
-from tablekeeper.tags.ways import AnyOrder, InOrder, RollCall
 from tablekeeper.web.bodies import Fields
 from tablekeeper.web.failures import Failure
 from tablekeeper.web.rendering import page

@@ -1,4 +1,4 @@
-"""The ways through a deck: card by card as shown, in any order, and a roll call of what is enrolled."""
+"""The modes of enrolment: card by card as shown, in any order, and a roll call of what is enrolled."""
 
 from collections.abc import Sequence
 
@@ -84,7 +84,8 @@ class AnyOrder(Enrolment):
     def name(self, card: str) -> None:
         if (uid := self.unnamed) is None:
             return
-        tag, others = self.deck.tag(uid, card), [other for other in self.deck.uids_of(card) if other != uid]
+        tag = self.deck.tag(uid, card)
+        others = [other for other in self.deck.uids_of(card) if other != uid]
         if self.several or len(others) != 1:
             self._save(tag)
             self.unnamed = self.offer = None
