@@ -26,7 +26,7 @@ def test_saving_a_key_keeps_the_owners_comments_and_adds_the_version(encoding):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("[reader]\ndevice = rc522", "at line 2"),
+        ("[reader]\ndevice = rc522", "line 2: This is not TOML"),
         ("[raeder]", '"raeder" is not a section'),
         ('reader = "rc522:0.0"', "[reader]"),
         ("[reader]\ngain = 43", '"reader.gain" is not a known name'),

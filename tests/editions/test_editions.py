@@ -88,7 +88,7 @@ def test_a_file_means_the_same_however_it_was_saved(tablekeeper, path, encoding)
         ("pay = 6", "", '"furniture #1.pay" is missing. Add it'),
         ("pay = 6", "pay = 6\npya = 6", '"furniture #1.pya" is not a known name'),
         ("Lamp", "Piano", 'two cards are called "Piano". Rename one'),
-        ('"Lamp"', "“Lamp”", "line 22: This is not TOML"),
+        ('"Lamp"', "“Lamp”", "line 22: TOML does not take the curly"),
         ("format = 1", "", "begins with the lines format = 1"),
         ("format = 1", "format = 2", "Upgrade tablekeeper"),
         ("packen-wirs", "xactika", "Xactika has no editions"),

@@ -88,7 +88,7 @@ def test_a_match_is_known_again_with_or_without_its_uuid(tablekeeper, export, mo
     plain.write_text(jsonl(HEADER.as_json(), *map(parsing.event_as_json, whole_match(HEADER))), "utf-16")
     for place, order in {
         "home": [plain, exported],
-        "b": [plain, exported, plain],
+        "b": [plain, plain],
         "c": [exported, plain],
     }.items():
         move_to(place)
@@ -225,3 +225,34 @@ def test_an_ordinary_name_is_left_alone(name):
 
 def test_a_name_cannot_begin_another_cell_or_row():
     assert [cell_of(name) for name in ("a;=1+1", "a\n=1", "\t=1")] == ["a;'=1+1", "a =1", "' =1"]
+
+
+def test_equal_sheets_of_different_evenings_are_all_kept_once(tablekeeper, tmp_path):
+    evenings = [
+        {},
+        {"started_at": "2026-05-01T19:00:00Z"},
+        {"started_at": "2026-05-08T19:00:00Z"},
+        {"uuid": "6d0c1f52-7a0e-4b5c-9c57-000000000001"},
+        {"uuid": "6d0c1f52-7a0e-4b5c-9c57-000000000002", "started_at": "2026-05-08T19:00:00Z"},
+    ]
+    events = list(map(parsing.event_as_json, whole_match(HEADER)))
+    for said in ("was imported", "here already"):
+        for number, played in enumerate(evenings, 1):
+            (tmp_path / "sheet.jsonl").write_text(jsonl(HEADER.as_json() | {"played": played}, *events))
+            run = tablekeeper("matches", "import", tmp_path / "sheet.jsonl")
+            assert run.out == f"{number}\n" and said in run.err
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"games": [{"id": 1}], "players": [], "plays": [{"game": 1}]}',
+        "Date,Game,Winner\n",
+        "<plays/>",
+        '{\n "plays": []\n}',
+    ],
+)
+def test_another_apps_file_is_told_what_it_is_not(tablekeeper, tmp_path, text):
+    (tmp_path / "export.json").write_text(text)
+    run = tablekeeper("matches", "import", tmp_path / "export.json")
+    assert run.code == 2 and "not a tablekeeper transcript" in run.err

@@ -11,7 +11,8 @@ from tablekeeper.cli.tag_console import EnrolmentConsole
 from tablekeeper.core.locks import sole_server
 from tablekeeper.devices.nfc.uid import format_uid
 from tablekeeper.games import all_games
-from tablekeeper.records.database import IN_MEMORY, Database
+from tablekeeper.records.connections import IN_MEMORY
+from tablekeeper.records.database import Database
 from tablekeeper.records.tag_book import Tag, TagBook
 from tablekeeper.tags.deck import Deck
 from tablekeeper.tags.enrolment_modes import AnyOrder, InOrder, RollCall

@@ -5,7 +5,8 @@ import pytest
 from tablekeeper.core.words import Translator
 from tablekeeper.editions import document, shelf
 from tablekeeper.games import all_games
-from tablekeeper.records.database import IN_MEMORY, Database
+from tablekeeper.records.connections import IN_MEMORY
+from tablekeeper.records.database import Database
 from tablekeeper.records.tag_book import TagBook
 from tablekeeper.tags.deck import Deck
 from tablekeeper.tags.importing import import_table
@@ -106,7 +107,7 @@ def test_a_bad_row_is_named_by_its_line_and_nothing_changes(load, exported, row,
         ("uid,card\n", "No tag follows"),
         (f"uid,card,uid\n{A},1111,{B}", "uid once"),
         ("uid,card\n" + "x" * 5_000_000, "limit of 5 MB"),
-        ("uid,card\n" + f"{A},1111\n" * 10_001, "at most 10,000"),
+        ("uid,card\n" + f"{A},1111\n" * 30_001, "at most 30,000"),
         ('uid,card\n"' + "x" * 200_000, "quotation mark"),
     ],
     ids=range(7),

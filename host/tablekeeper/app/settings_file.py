@@ -2,35 +2,37 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import tomlkit
 from pydantic import BaseModel, ValidationError
-from tomlkit.exceptions import TOMLKitError
 
 from tablekeeper.core import files, home
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.locks import changing
+from tablekeeper.core.toml import parse_toml
 from tablekeeper.core.validation import explain
 from tablekeeper.core.words import Text
 
 FORMAT = 1
 SECTIONS = ("table", "reader", "panel", "lights", "camera", "jig")
-LIMIT_BYTES = files.MEGABYTE
+LIMIT_BYTES = files.MEGABYTE // 10
 
 Section = TypeVar("Section", bound=BaseModel)
 
 
 def read_section(name: str, model: type[Section]) -> Section:
     """The section, with the model's defaults where the file is silent or absent."""
-    return _validated(name, model, _read_document().unwrap().get(name, {}))
+    return _validated(name, model, _parsed(_read_text()).get(name, {}))
 
 
 def save_section(name: str, model: type[Section], changes: Mapping[str, object]) -> Section:
     """Changes some keys (`None` removes one), and keeps the owner's comments and other keys."""
     with changing(home.data_folder()):
-        document = _read_document()
-        kept = {key: value for key, value in document.unwrap().get(name, {}).items() if key not in changes}
+        text = _read_text()
+        present = _parsed(text).get(name, {})
+        document = tomlkit.parse(text)
+        kept = {key: value for key, value in present.items() if key not in changes}
         given = {key: value for key, value in changes.items() if value is not None}
         saved = _validated(name, model, kept | given)
         document.setdefault("format", FORMAT)
@@ -51,15 +53,16 @@ def _validated(name: str, model: type[Section], values: object) -> Section:
         raise _unusable(explain(error, within=name)) from error
 
 
-def _read_document() -> tomlkit.TOMLDocument:
+def _read_text() -> str:
     path = home.settings_path()
     with suppress(OSError):  # Reading it will say why it cannot be looked for.
         if not path.exists():
-            return tomlkit.document()
-    try:
-        document = tomlkit.parse(files.read_text(path, LIMIT_BYTES))
-    except TOMLKitError as error:
-        raise _unusable(Text("This is not valid TOML: {reason}. Correct that line.", reason=error)) from error
+            return ""
+    return files.read_text(path, LIMIT_BYTES)
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    document = parse_toml(text, home.settings_path())
     if not isinstance(document.get("format", FORMAT), int):
         rule = Text("give a whole number, without quotes.")
         raise _unusable(Text('"{field}": {rule}', field="format", rule=rule))

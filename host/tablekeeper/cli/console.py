@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from tablekeeper.core.notices import LOGGER
 from tablekeeper.core.words import Text, Translator
 
 
@@ -33,14 +34,13 @@ def printable(text: str) -> str:
 
 @contextmanager
 def telling_notices() -> Iterator[None]:
-    """Says what `core` logs, such as a file's encoding, once and in the user's language."""
-    logger = logging.getLogger("tablekeeper.core")
+    """Says each notice, such as a file's encoding, once and in the user's language."""
     handler = _Notices()
-    logger.addHandler(handler)
+    LOGGER.addHandler(handler)
     try:
         yield
     finally:
-        logger.removeHandler(handler)
+        LOGGER.removeHandler(handler)
 
 
 class _Notices(logging.Handler):

@@ -23,7 +23,8 @@ from tablekeeper.core.locks import is_serving
 from tablekeeper.core.words import Text
 from tablekeeper.devices.nfc.uid import parse_uid
 from tablekeeper.jig.settings import JigSettings
-from tablekeeper.records.database import IN_MEMORY, Database
+from tablekeeper.records.connections import IN_MEMORY
+from tablekeeper.records.database import Database
 from tablekeeper.records.tag_book import DEFAULT_DECK, TagBook
 from tablekeeper.tags.deck import Deck
 from tablekeeper.tags.enrolment import Enrolment

@@ -4,7 +4,6 @@ A file is written as a draft beside its place, and renamed once it is whole. A f
 on the command line goes through `outputs`, which first asks whether it may be replaced.
 """
 
-import logging
 import os
 import re
 import secrets
@@ -17,6 +16,7 @@ from pathlib import Path
 from typing import IO
 
 from tablekeeper.core.errors import InputError, TablekeeperError
+from tablekeeper.core.notices import notify
 from tablekeeper.core.words import Text
 
 MEGABYTE = 1_000_000
@@ -25,8 +25,6 @@ _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _LEGACY = {"cp932": "Shift-JIS", "cp1252": "Windows-1252"}
 # The second byte of a Shift-JIS character may be any from 40 up.
 _NOT_ASCII_WORD = re.compile(rb"(?<!\w)\w*+[\x80-\xff][\x40-\xff]*")
-
-_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -58,7 +56,7 @@ def read_bytes(path: Path, limit_bytes: int) -> bytes:
 def read_text(path: Path, limit_bytes: int) -> str:
     decoded = decode_text(read_bytes(path, limit_bytes), source=path)
     if decoded.notice:
-        _log.warning(decoded.notice)
+        notify(decoded.notice)
     return decoded.text
 
 

@@ -3,7 +3,6 @@
 It replaces an earlier output of the same kind, and refuses any other file.
 """
 
-import logging
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,12 +10,11 @@ from pathlib import Path
 
 from tablekeeper.core import files, home
 from tablekeeper.core.errors import InputError
+from tablekeeper.core.notices import notify
 from tablekeeper.core.words import Text
 
 # Larger than any output but a backup, which is never read whole.
 _LIMIT_BYTES = 300 * files.MEGABYTE
-
-_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -82,7 +80,7 @@ def not_ours(path: Path) -> InputError:
 
 def tell_what_was_kept(draft: files.Draft) -> None:
     if draft.keep_as:
-        _log.warning(Text("The earlier file is kept as {path}", path=draft.keep_as))
+        notify(Text("The earlier file is kept as {path}", path=draft.keep_as))
 
 
 def _is_stream(path: Path) -> bool:

@@ -17,7 +17,7 @@ def explain(error: ValidationError, within: str = "") -> Text:
     """The first problem. Items of a list are counted from 1, as people count them."""
     problem = error.errors(include_url=False)[0]
     path = [f"#{part + 1}" if isinstance(part, int) else part for part in problem["loc"]]
-    field = ".".join(filter(None, [within, *path])).replace(".#", " #")
+    field = ".".join(filter(None, [within, *path])).replace(".#", " #")[:120]
     limits = problem.get("ctx", {})
     match problem["type"]:
         case "missing":

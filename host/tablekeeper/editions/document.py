@@ -3,7 +3,6 @@
 import json
 import re
 import textwrap
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ import tomlkit
 
 from tablekeeper.core import files
 from tablekeeper.core.errors import InputError, at_line
+from tablekeeper.core.toml import parse_toml
 from tablekeeper.core.words import Text, Translator
 from tablekeeper.games import all_games
 from tablekeeper.games.editions import EditionsPart, Section
@@ -84,23 +84,24 @@ def parse_edition(text: str, source: object) -> Edition:
 
 
 def _parse_toml(text: str, source: object) -> dict[str, Any]:
-    text = _PASTING_DEBRIS.sub(lambda found: found[1] or " ", text)
+    fields = parse_toml(_PASTING_DEBRIS.sub(lambda found: found[1] or " ", text), source)
     try:
         # Dates become text, and are then refused like any other value of the wrong kind.
-        return dict(json.loads(json.dumps(tomllib.loads(text), default=str)))
-    except (ValueError, RecursionError) as error:
-        place = re.search(r"at line (\d+)", str(error))
-        problem = Text(
-            'This is not TOML ({reason}). Write each field as name = value, with text in straight "quotes".',
-            reason=str(error).partition(" (at ")[0][:80],
-        )
-        raise at_line(source, int(place[1]) if place else len(text.splitlines()), problem) from error
+        return parsing.parse_json(json.dumps(fields, default=str))
+    except (InputError, ValueError, RecursionError) as error:
+        raise at_line(source, 1, parsing.TOO_DEEP) from error
 
 
 def _checked(fields: dict[str, Any]) -> Edition:
     version = fields.pop("format", None)
     game_name = fields.pop("game", None)
-    if type(version) is not int or not isinstance(game_name, str):
+    if version is not None and type(version) is not int:
+        raise InputError(
+            Text('"{field}": {rule}', field="format", rule=Text("give a whole number, without quotes."))
+        )
+    if game_name is not None and not isinstance(game_name, str):
+        raise InputError(Text('"{field}": {rule}', field="game", rule=Text("give text, in quotes.")))
+    if version is None or game_name is None:
         raise InputError(
             Text(
                 'An edition begins with the lines format = {known} and game = "{game}". Add them.',

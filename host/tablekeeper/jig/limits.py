@@ -4,12 +4,11 @@ import unicodedata
 from pathlib import Path
 from typing import Literal
 
-import tomlkit
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
-from tomlkit.exceptions import TOMLKitError
 
 from tablekeeper.core import files
 from tablekeeper.core.errors import InputError
+from tablekeeper.core.toml import parse_toml
 from tablekeeper.core.validation import explain
 from tablekeeper.core.words import Text
 
@@ -31,11 +30,8 @@ class Limits(BaseModel):
 
 def read_limits(path: Path) -> Limits:
     # Limits are only numbers, so full-width digits and pasted spaces can safely be made plain.
-    text = unicodedata.normalize("NFKC", files.read_text(path, files.MEGABYTE))
+    text = unicodedata.normalize("NFKC", files.read_text(path, files.MEGABYTE // 10))
     try:
-        return Limits.model_validate(tomlkit.parse(text).unwrap())
-    except (TOMLKitError, RecursionError) as error:
-        problem = Text("This is not valid TOML: {reason}. Correct that line.", reason=error)
+        return Limits.model_validate(parse_toml(text, path))
     except ValidationError as error:
-        problem = explain(error)
-    raise InputError(Text("{source}: {problem}", source=path, problem=problem))
+        raise InputError(Text("{source}: {problem}", source=path, problem=explain(error))) from error

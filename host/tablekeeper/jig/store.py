@@ -1,12 +1,14 @@
 """Runs on disk: one numbered folder each, since a Pi's clock may be wrong."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from tablekeeper.core import files, home
 from tablekeeper.core.errors import InputError
+from tablekeeper.core.notices import notify
 from tablekeeper.core.words import Text, Translator
 from tablekeeper.jig import report
 from tablekeeper.jig.results import Run, Test
@@ -52,10 +54,18 @@ def load_run(folder: Path) -> Run:
         ) from error
 
 
+def readable_runs(test: Test | None = None) -> Iterator[tuple[Path, Run]]:
+    """Newest first. A damaged one is left out and named, so that it hides no other."""
+    for folder in run_folders(test):
+        try:
+            yield folder, load_run(folder)
+        except InputError as error:
+            notify(error.text)
+
+
 def unfinished_deck(like: Run) -> tuple[Path, Run]:
     """Real and simulated results never share a run, and nor do two readers or two gains."""
-    for folder in run_folders("deck"):
-        run = load_run(folder)
+    for folder, run in readable_runs("deck"):
         if run.finished or run.simulated != like.simulated:
             continue
         if (run.reader, run.gain_db) != (like.reader, like.gain_db):
@@ -69,7 +79,7 @@ def unfinished_deck(like: Run) -> tuple[Path, Run]:
 
 
 def latest_with_gain(allow_simulated: bool) -> Run:
-    for run in map(load_run, run_folders()):
+    for _, run in readable_runs():
         if run.recommended_gain_db is not None and (allow_simulated or not run.simulated):
             return run
     raise InputError(

@@ -4,21 +4,23 @@ import logging
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from tablekeeper.core import files, home
 from tablekeeper.core.errors import InputError, TablekeeperError
 from tablekeeper.core.locks import cannot_write, changing
 from tablekeeper.core.words import Text
-from tablekeeper.records.read_only import connect_read_only
+from tablekeeper.records.connections import IN_MEMORY, connect, connect_read_only
+from tablekeeper.records.open_files import OpenFiles, identity_of
 from tablekeeper.records.schema import APPLICATION_ID, MIGRATIONS
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 # The check reads the whole file, and years of pictures would hold up every start from an SD card.
 CHECK_AT_ONCE_BYTES = 20 * files.MEGABYTE
-# In place of a path, for what need not outlive the program.
-IN_MEMORY = Path(":memory:")
+_CHECKPOINT_AFTER_S = 0.5
+# An import of the longest match holds the write lock for seconds on a Pi.
+_PATIENCE_MS = 15_000
 
 _log = logging.getLogger(__name__)
 
@@ -43,21 +45,36 @@ class Database:
 
     So no read waits for another, or for a commit to reach the disk.
     Nothing is written until the whole file has been checked. A large file can be read meanwhile.
+    On a full disk it opens for reading, `problem` says why, and each write tries again.
     """
 
-    def __init__(self, path: Path, *, check_first: bool = False) -> None:
+    def __init__(self, path: Path, *, check_first: bool = False, read_only: bool = False) -> None:
         self.path = path
+        self.problem: Text | None = None
         self._writing = threading.RLock()
         self._writer: sqlite3.Connection | None = None
+        self._files: OpenFiles | None = None
+        # An older format that cannot be brought up to date on disk is read from a copy in memory.
+        self._copy: sqlite3.Connection | None = None
         self._idle_readers: list[sqlite3.Connection] = []
         self._check: _BackgroundCheck | None = None
+        self._checkpoint_timer: threading.Timer | None = None
         self._is_closed = False
-        with worded_failures(path), nullcontext() if path == IN_MEMORY else changing(path.parent):
+        with (
+            worded_failures(path),
+            nullcontext() if read_only or path == IN_MEMORY else changing(path.parent),
+        ):
+            self._identity = identity_of(path)
             is_large = path.exists() and path.stat().st_size > CHECK_AT_ONCE_BYTES
-            if is_large and not check_first and inspect_file(path, every_page=False) == len(MIGRATIONS):
+            in_background = is_large and not (check_first or read_only)
+            if in_background and inspect_file(path, every_page=False) == len(MIGRATIONS):
                 self._check = _BackgroundCheck(path)
-            else:
-                self._writer = _open_for_writing(path, inspect_file(path))
+                return
+            version = inspect_file(path)
+            if not read_only:
+                self._try_to_open_writer()
+            if self._writer is None and version < len(MIGRATIONS):
+                self._copy = _migrated_copy(path, version)
 
     def query(self, sql: str, *parameters: object) -> list[sqlite3.Row]:
         """Sees what has been committed."""
@@ -70,33 +87,103 @@ class Database:
         if self._check and (problem := self._check.wait()):
             raise StorageError(problem.text)
         with self._writing, worded_failures(self.path):
-            self._writer = self._writer or _open_for_writing(self.path, len(MIGRATIONS))
-            self._writer.execute("BEGIN IMMEDIATE")
+            writer = self._writer or self._open_writer()
+            self._require_own_files(writer)
+            writer.execute("BEGIN IMMEDIATE")
             try:
-                yield self._writer
-                self._writer.execute("COMMIT")
+                yield writer
+                writer.execute("COMMIT")
             finally:
-                self._writer.rollback()
+                writer.rollback()
+            self._require_own_files(writer)
+            self._checkpoint_soon()
 
     def close(self) -> None:
         self._is_closed = True
         self._close_readers()
         # Last, since only a writer that is alone folds the log into the file.
         with self._writing:
+            if self._checkpoint_timer:
+                self._checkpoint_timer.cancel()
             if self._writer:
-                self._writer.close()
+                with suppress(StorageError, sqlite3.Error):
+                    self._require_own_files(self._writer)
+            for connection in filter(None, (self._writer, self._copy)):
+                connection.close()
+
+    def _try_to_open_writer(self) -> None:
+        try:
+            with worded_failures(self.path):
+                self._open_writer()
+        except StorageError as error:
+            if not self.path.parent.is_dir():
+                raise
+            self.problem = error.text
+
+    def _open_writer(self) -> sqlite3.Connection:
+        if self._identity not in (None, identity_of(self.path)):
+            raise _replaced(self.path)
+        self._writer = _open_for_writing(self.path)
+        self.problem = None
+        if self.path != IN_MEMORY:
+            self._files = OpenFiles(self.path)
+            self._files.note_rest(_data_version(self._writer))
+        return self._writer
+
+    def _require_own_files(self, writer: sqlite3.Connection) -> None:
+        if self._files is None:
+            return
+        if not self._files.are_in_place:
+            # The log goes into the file that it belongs to, wherever that is now, and so spoils no other.
+            with suppress(sqlite3.Error):
+                writer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        elif not self._files.was_overwritten(_data_version(writer)):
+            return
+        self._files.remove_logs()
+        raise _replaced(self.path)
+
+    def _checkpoint_soon(self) -> None:
+        """Between entries the log is empty, so the file can be copied, and another can take its place."""
+        if self._checkpoint_timer is None:
+            self._checkpoint_timer = threading.Timer(_CHECKPOINT_AFTER_S, self._checkpoint)
+            self._checkpoint_timer.daemon = True
+            self._checkpoint_timer.start()
+
+    def _checkpoint(self) -> None:
+        # What fails here stays safely in the log, and the next entry reports the cause.
+        with self._writing, suppress(StorageError, sqlite3.Error):
+            self._checkpoint_timer = None
+            if self._writer and self._files and not self._is_closed:
+                self._require_own_files(self._writer)
+                # Waiting for a backup to finish reading would hold up the next entry.
+                self._writer.execute("PRAGMA busy_timeout = 0")
+                try:
+                    self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                finally:
+                    self._writer.execute(f"PRAGMA busy_timeout = {_PATIENCE_MS}")
+                self._files.note_rest(_data_version(self._writer))
 
     @contextmanager
     def _reader(self) -> Iterator[sqlite3.Connection]:
-        if self.path == IN_MEMORY and self._writer:
-            # No other connection could see it.
+        is_on_disk = self._files.are_in_place if self._files else self._writer is None and self._copy is None
+        if not is_on_disk and (only := self._writer or self._copy):
+            # No new connection could see this data.
             with self._writing:
-                yield self._writer
-            return
+                yield only
+        elif self._writer is None:
+            # Not kept, since it may be of the kind that never sees a later write.
+            with closing(connect_read_only(self.path)) as connection:
+                yield connection
+        else:
+            with self._pooled_reader() as connection:
+                yield connection
+
+    @contextmanager
+    def _pooled_reader(self) -> Iterator[sqlite3.Connection]:
         try:
             connection = self._idle_readers.pop()
         except IndexError:
-            connection = _connect(self.path, "ro")
+            connection = connect(self.path, "mode=ro")
         try:
             yield connection
         finally:
@@ -110,19 +197,51 @@ class Database:
                 self._idle_readers.pop().close()
 
 
-def _open_for_writing(path: Path, version: int) -> sqlite3.Connection:
+def _open_for_writing(path: Path) -> sqlite3.Connection:
     if path != IN_MEMORY:
         _make_private(path)
-    connection = _connect(path, "rwc")
-    connection.execute("PRAGMA synchronous = FULL")
+    with ExitStack() as on_failure:
+        connection = on_failure.enter_context(closing(connect(path, "mode=rwc")))
+        connection.execute(f"PRAGMA busy_timeout = {_PATIENCE_MS}")
+        connection.execute("PRAGMA synchronous = FULL")
+        _migrate(connection)
+        connection.execute("PRAGMA journal_mode = WAL")
+        connection.execute("PRAGMA foreign_keys = ON")
+        # A read opens the log. Only a writer that has done so removes it when it closes.
+        connection.execute("PRAGMA schema_version")
+        on_failure.pop_all()
+    return connection
+
+
+def _migrate(connection: sqlite3.Connection) -> None:
+    version = connection.execute("PRAGMA user_version").fetchone()[0]
     for number, script in list(enumerate(MIGRATIONS, 1))[version:]:
         marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {number};"
         connection.executescript(f"BEGIN IMMEDIATE; {script} {marks} COMMIT;")
-    connection.execute("PRAGMA journal_mode = WAL")
-    connection.execute("PRAGMA foreign_keys = ON")
-    # A read opens the log. Only a writer that has done so removes it when it closes.
-    connection.execute("PRAGMA schema_version")
-    return connection
+
+
+def _migrated_copy(path: Path, version: int) -> sqlite3.Connection:
+    copy = connect(IN_MEMORY, "")
+    if version:
+        with closing(connect_read_only(path)) as stored:
+            stored.backup(copy)
+    _migrate(copy)
+    return copy
+
+
+def _data_version(connection: sqlite3.Connection) -> int:
+    """It changes when another connection commits."""
+    return int(connection.execute("PRAGMA data_version").fetchone()[0])
+
+
+def _replaced(path: Path) -> StorageError:
+    return StorageError(
+        Text(
+            "Nothing was saved: {path} was deleted or replaced while it was in use. "
+            "Restart tablekeeper to go on with what is there now.",
+            path=path,
+        )
+    )
 
 
 class _BackgroundCheck:
@@ -130,7 +249,7 @@ class _BackgroundCheck:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._connection = _connect(path, "ro")
+        self._connection = connect_read_only(path)
         # Until the check has passed, so that no unforeseen failure counts as a pass.
         self._problem: TablekeeperError | None = damaged(path, "it could not be checked")
         self._thread = threading.Thread(target=self._run, name="database check", daemon=True)
@@ -160,13 +279,6 @@ def _make_private(path: Path) -> None:
             file.chmod(file.stat().st_mode & 0o700)
 
 
-def _connect(path: Path, mode: str) -> sqlite3.Connection:
-    address = ":memory:" if path == IN_MEMORY else f"{path.resolve().as_uri()}?mode={mode}"
-    connection = sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
-    connection.row_factory = sqlite3.Row
-    return connection
-
-
 def inspect_file(path: Path, *, every_page: bool = True) -> int:
     """The file's format version, found without writing to it. Refuses a damaged or newer file."""
     if path == IN_MEMORY or not path.exists() or not path.stat().st_size:
@@ -177,7 +289,7 @@ def inspect_file(path: Path, *, every_page: bool = True) -> int:
         return 0
     # A power cut during the very first start leaves a journal, which only a writer can roll back.
     has_journal = path.with_name(f"{path.name}-journal").exists()
-    with closing(_connect(path, "rw") if has_journal else connect_read_only(path)) as connection:
+    with closing(connect(path, "mode=rw") if has_journal else connect_read_only(path)) as connection:
         owner = connection.execute("PRAGMA application_id").fetchone()[0]
         version = connection.execute("PRAGMA user_version").fetchone()[0]
         if version > len(MIGRATIONS):

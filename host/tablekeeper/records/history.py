@@ -7,12 +7,11 @@ from itertools import pairwise
 
 from tablekeeper.core.words import Text
 from tablekeeper.games.values import Refusal, Undo
-from tablekeeper.records.database import damaged
 from tablekeeper.records.match import Match
-from tablekeeper.records.store import Entry, MatchStore, Summary
+from tablekeeper.records.store import Entry, MatchStore, Summary, UnreadableMatch
 
 IMPORT_SOURCE = "import"
-# After a longer silence the match was set aside, or the clock was set.
+# After a longer silence the match was set aside.
 _LONGEST_PAUSE = timedelta(hours=1)
 
 
@@ -64,7 +63,7 @@ def timeline_of(store: MatchStore, match_id: str) -> Timeline:
         try:
             matches.append(matches[-1].after(entry.event))
         except Refusal as refusal:
-            raise damaged(store.database.path, f"match {match_id}, entry {entry.seq}: {refusal}") from refusal
+            raise UnreadableMatch(match_id, f"entry {entry.seq}: {refusal}") from refusal
     undos = _undos(entries)
     steps = zip(entries, pairwise(matches), strict=True)
     return Timeline(summary, [Moment(entry, *pair, undos.get(entry.seq)) for entry, pair in steps])

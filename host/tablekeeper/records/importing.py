@@ -4,7 +4,6 @@ import json
 import sqlite3
 import uuid
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Literal
 
 from tablekeeper.core.errors import InputError
@@ -14,11 +13,10 @@ from tablekeeper.records import figures, parsing
 from tablekeeper.records.history import IMPORT_SOURCE
 from tablekeeper.records.match import Match
 from tablekeeper.records.parsing import Played
-from tablekeeper.records.store import MatchStore, table_of
+from tablekeeper.records.store import MOST_EVENTS, MatchStore, UnreadableMatch, summary_of, table_of
+from tablekeeper.records.timestamps import as_stored
 from tablekeeper.records.transcript import Transcript, replay
 
-# A long match has about 1,500. Each of a match's pages replays them all.
-MOST_EVENTS = 20_000
 # A transcript with no UUID of its own gets one made from its contents, in this namespace.
 _CONTENTS = uuid.UUID("6d0c1f52-7a0e-4b5c-9c57-3f4de1b6a8d4")
 
@@ -39,15 +37,25 @@ class Imported:
 
 
 @dataclass(frozen=True)
-class _Arrival:
+class _Incoming:
     match: Match
     played: Played
     header_line: str
     event_lines: list[str]
+    now: str
 
     @property
-    def contents_uuid(self) -> str:
-        return str(uuid.uuid5(_CONTENTS, "\n".join([self.header_line, *self.event_lines])))
+    def lines(self) -> list[str]:
+        return [self.header_line, *self.event_lines]
+
+    @property
+    def stated_start(self) -> str | None:
+        return as_stored(self.played.started_at) if self.played.started_at else None
+
+    @property
+    def uuid(self) -> str:
+        contents = "\n".join(filter(None, [*self.lines, self.stated_start]))
+        return str(self.played.uuid or uuid.uuid5(_CONTENTS, contents))
 
 
 def import_transcript(
@@ -67,12 +75,13 @@ def import_transcript(
         raise _refused_lines(source, match, refused)
     accepted = [event for line, event in transcript.events.items() if line not in refused]
     event_lines = [parsing.json_line(parsing.event_as_json(event)) for event in accepted]
-    arrival = _Arrival(match, transcript.played, parsing.json_line(match.header.as_json()), event_lines)
-    with store.database.transaction() as connection:
-        twin = _twin(connection, arrival)
+    header_line = parsing.json_line(match.header.as_json())
+    with store.timestamps.transaction() as (connection, now):
+        incoming = _Incoming(match, transcript.played, header_line, event_lines, now)
+        twin = _twin(connection, incoming)
         if twin is None:
-            return Imported(_add(connection, arrival), "added", tuple(refused))
-        grew = _continue(connection, twin, arrival, on_table=table_of(connection, twin["id"]) is not None)
+            return Imported(_add(connection, incoming), "added", tuple(refused))
+        grew = _continue(connection, twin, incoming, on_table=table_of(connection, twin["id"]) is not None)
         return Imported(str(twin["id"]), "continued" if grew else "known", tuple(refused))
 
 
@@ -101,47 +110,50 @@ def _refused_lines(source: object, match: Match, refused: dict[int, Refusal]) ->
     )
 
 
-def _twin(connection: sqlite3.Connection, arrival: _Arrival) -> sqlite3.Row | None:
-    """The stored match that this one is: by its UUID, or without one by what happened in it."""
-    for unique in (str(arrival.played.uuid), arrival.contents_uuid):
-        twin: sqlite3.Row | None = connection.execute(
-            "SELECT * FROM matches WHERE uuid = ?", (unique,)
-        ).fetchone()
-        if twin:
-            return twin
-    if arrival.played.uuid:
-        return None
+def _twin(connection: sqlite3.Connection, incoming: _Incoming) -> sqlite3.Row | None:
+    """The stored match that this one is: by its UUID, or without one by what happened in it, and when."""
+    twin: sqlite3.Row | None = connection.execute(
+        "SELECT * FROM matches WHERE uuid = ?", (incoming.uuid,)
+    ).fetchone()
+    if twin or incoming.played.uuid:
+        return twin
     alike = connection.execute(
-        "SELECT * FROM matches WHERE result = ?", (json.dumps(arrival.match.result()),)
-    ).fetchall()
-    wanted = [arrival.header_line, *arrival.event_lines]
-    return next((row for row in alike if _stored_lines(connection, row) == wanted), None)
+        "SELECT * FROM matches WHERE started_at = ? OR (? IS NULL AND result = ?)",
+        (incoming.stated_start, incoming.stated_start, json.dumps(incoming.match.result())),
+    )
+    return next((row for row in alike.fetchall() if _has_lines(connection, row, incoming.lines)), None)
+
+
+def _has_lines(connection: sqlite3.Connection, row: sqlite3.Row, lines: list[str]) -> bool:
+    try:
+        return _stored_lines(connection, row) == lines
+    except UnreadableMatch:
+        return False
 
 
 def _stored_lines(connection: sqlite3.Connection, row: sqlite3.Row) -> list[str]:
     """With the header as this release writes it, since an older one may have had fewer options."""
-    header = parsing.parse_header(parsing.parse_json(row["header"]))
+    header = summary_of(row).header
     entries = connection.execute("SELECT event FROM entries WHERE match_id = ? ORDER BY seq", (row["id"],))
     return [parsing.json_line(header.as_json()), *(entry["event"] for entry in entries)]
 
 
-def _add(connection: sqlite3.Connection, arrival: _Arrival) -> str:
-    played = arrival.played
+def _add(connection: sqlite3.Connection, incoming: _Incoming) -> str:
     cursor = connection.execute(
         "INSERT INTO matches (uuid, header, started_at, result) VALUES (?, ?, ?, '')",
-        (str(played.uuid or arrival.contents_uuid), arrival.header_line, _stamp(played.started_at)),
+        (incoming.uuid, incoming.header_line, incoming.stated_start or incoming.now),
     )
     match_id = str(cursor.lastrowid)
-    _write(connection, match_id, arrival, after_seq=0)
+    _write(connection, match_id, incoming, after_seq=0)
     return match_id
 
 
 def _continue(
-    connection: sqlite3.Connection, twin: sqlite3.Row, arrival: _Arrival, *, on_table: bool
+    connection: sqlite3.Connection, twin: sqlite3.Row, incoming: _Incoming, *, on_table: bool
 ) -> bool:
     """Adds what was played elsewhere since this match was exported, if anything was."""
     stored = _stored_lines(connection, twin)
-    arrived = [arrival.header_line, *arrival.event_lines]
+    arrived = incoming.lines
     if any(ours != theirs for ours, theirs in zip(stored, arrived, strict=False)):
         raise InputError(
             Text(
@@ -161,25 +173,20 @@ def _continue(
                 id=twin["id"],
             )
         )
-    _write(connection, str(twin["id"]), arrival, after_seq=len(stored) - 1)
+    _write(connection, str(twin["id"]), incoming, after_seq=len(stored) - 1)
     return True
 
 
-def _write(connection: sqlite3.Connection, match_id: str, arrival: _Arrival, after_seq: int) -> None:
-    now = _stamp(None)
-    played = arrival.played
-    lines = enumerate(arrival.event_lines[after_seq:], after_seq + 1)
+def _write(connection: sqlite3.Connection, match_id: str, incoming: _Incoming, after_seq: int) -> None:
+    played = incoming.played
+    lines = enumerate(incoming.event_lines[after_seq:], after_seq + 1)
     connection.executemany(
         "INSERT INTO entries VALUES (?, ?, ?, ?, ?)",
-        [(match_id, seq, line, IMPORT_SOURCE, now) for seq, line in lines],
+        [(match_id, seq, line, IMPORT_SOURCE, incoming.now) for seq, line in lines],
     )
     connection.execute(
         "UPDATE matches SET bench = bench OR ?, imported_minutes = ?, result = ? WHERE id = ?",
-        (played.bench, played.minutes, json.dumps(arrival.match.result()), match_id),
+        (played.bench, played.minutes, json.dumps(incoming.match.result()), match_id),
     )
     (bench,) = connection.execute("SELECT bench FROM matches WHERE id = ?", (match_id,)).fetchone()
-    figures.record(connection, match_id, arrival.match, is_real=not bench)
-
-
-def _stamp(moment: datetime | None) -> str:
-    return (moment or datetime.now(UTC)).astimezone(UTC).isoformat(timespec="seconds")
+    figures.record(connection, match_id, incoming.match, is_real=not bench)

@@ -65,6 +65,7 @@ class Match:
                 "The match moved on before this arrived. Look again, and repeat it if it is still wanted."
             ),
             "on_another_table": Text("That match is on another table. Go on with it there."),
+            "too_long": Text("This match has as many entries as one may have. Start a new match."),
             "not_your_move": Text("That is not yours to do now. Wait until you are next."),
         }
         return shared.get(refusal.code) or self.game.explain(refusal, self.header.players)

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
+from itertools import chain
 from typing import Annotated, Any, TypeVar
 from uuid import UUID
 
@@ -19,6 +20,11 @@ from tablekeeper.games.values import Event, Record, Undo
 
 FORMAT = 1
 LONGEST_NAME = 100
+# Ours nest six deep. Near a thousand, whatever reads the value next would run out of stack.
+_DEEPEST_NESTING = 32
+TOO_DEEP = Text(
+    "This is nested too deeply, or holds a number that is too long. Check that it is the right data."
+)
 # JSON allows these bare, but a terminal obeys some, and editors take the rest for line ends or marks.
 _UNSAFE_BARE = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff]")
 
@@ -72,7 +78,22 @@ def parse_json(text: str | bytes) -> dict[str, Any]:
         ) from error
     if not isinstance(value, dict):
         raise InputError(Text("This is not a JSON object. Put its fields in curly brackets."))
+    _refuse_deep_nesting(value)
     return value
+
+
+def _refuse_deep_nesting(value: object) -> None:
+    level = [value]
+    for _ in range(_DEEPEST_NESTING):
+        children = (
+            item.values() if isinstance(item, dict) else item
+            for item in level
+            if isinstance(item, dict | list)
+        )
+        level = list(chain.from_iterable(children))
+        if not level:
+            return
+    raise InputError(TOO_DEEP)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -18,8 +18,8 @@ from tablekeeper.core.locks import changing, sole_server
 from tablekeeper.core.words import Text
 from tablekeeper.records import backup
 from tablekeeper.records.backup import DATABASE, FOLDERS, MANIFEST, SETTINGS, Contents
+from tablekeeper.records.connections import connect_alone, log_of
 from tablekeeper.records.database import Database, NewerFormat, database_path
-from tablekeeper.records.read_only import connect_alone, log_of
 from tablekeeper.records.schema import MIGRATIONS
 
 _MANIFEST_LIMIT_BYTES = 10_000

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+from tablekeeper.records.connections import connect_read_only
 from tablekeeper.records.database import inspect_file, worded_failures
-from tablekeeper.records.read_only import connect_read_only
 from tablekeeper.records.schema import APPLICATION_ID, MIGRATIONS
 
 

@@ -16,12 +16,16 @@ from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
 from tablekeeper.games.values import Event, Refusal
 from tablekeeper.records import figures, parsing
-from tablekeeper.records.database import Database, damaged
+from tablekeeper.records.database import Database
 from tablekeeper.records.match import Match
 from tablekeeper.records.parsing import Header
+from tablekeeper.records.timestamps import Timestamps
 
 MAIN_TABLE = "main"
+# A long match has about 1,500. One with more than this could not be imported again.
+MOST_EVENTS = 20_000
 _LARGEST_ID = 2**63 - 1
+_DAMAGE = (InputError, ValueError, TypeError, LookupError, AttributeError, OverflowError)
 _LAST_SEQ = "SELECT coalesce(max(seq), 0) FROM entries WHERE match_id = {}"
 
 
@@ -30,6 +34,21 @@ class UnknownMatch(InputError):
         super().__init__(
             Text('There is no match {id}. "tablekeeper matches list" shows them.', id=match_id[:40])
         )
+
+
+class UnreadableMatch(InputError):
+    """Its record is damaged. It stays as it is, in the database and in backups, and spoils no other."""
+
+    def __init__(self, match_id: str, reason: object) -> None:
+        super().__init__(
+            Text(
+                "Match {id} cannot be read, because its record is damaged. It is kept as it is, and the "
+                "other matches are not affected. An earlier backup may hold it whole. ({reason})",
+                id=match_id,
+                reason=getattr(reason, "text", reason),
+            )
+        )
+        self.id = match_id
 
 
 @dataclass(frozen=True)
@@ -75,18 +94,20 @@ class StoredMatch:
 class MatchStore:
     def __init__(self, database: Database) -> None:
         self.database = database
+        self.timestamps = Timestamps(database)
 
     def create(self, header: Header, table: str = MAIN_TABLE, *, bench: bool = False) -> StoredMatch:
         """Starts a match and puts it on the table."""
         match = Match.begin(header)
         unique = str(uuid.uuid4())
-        with self.database.transaction() as connection:
+        with self.timestamps.transaction() as (connection, now):
             cursor = connection.execute(
                 "INSERT INTO matches (uuid, header, started_at, bench, result) VALUES (?, ?, ?, ?, ?)",
-                (unique, parsing.json_line(header.as_json()), _now(), bench, json.dumps(match.result())),
+                (unique, parsing.json_line(header.as_json()), now, bench, json.dumps(match.result())),
             )
             match_id = str(cursor.lastrowid)
             _put_on_table(connection, match_id, table)
+        self.timestamps.note(match_id, 0)
         return StoredMatch(match_id, unique, match, bench)
 
     def append(
@@ -108,17 +129,19 @@ class MatchStore:
         rows = []
         for event, origin in zip(events, sources, strict=True):
             match = match.after(event)
-            rows.append(
-                (stored.id, match.seq, parsing.json_line(parsing.event_as_json(event)), str(origin), _now())
-            )
+            rows.append((stored.id, match.seq, parsing.json_line(parsing.event_as_json(event)), str(origin)))
         changed = replace(
             stored, match=match, bench=stored.bench or any(origin.simulated for origin in sources)
         )
-        with self.database.transaction() as connection:
+        if match.seq > MOST_EVENTS:
+            raise Refusal("too_long")
+        with self.timestamps.transaction() as (connection, now):
             is_ours = table_of(connection, stored.id) in (None, table)
             if not is_ours or _last_seq(connection, stored.id) != stored.match.seq:
                 raise Refusal("stale")
-            connection.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", rows)
+            connection.executemany(
+                "INSERT INTO entries VALUES (?, ?, ?, ?, ?)", [(*row, now) for row in rows]
+            )
             if picture is not None:
                 connection.execute("INSERT INTO pictures VALUES (?, ?, ?)", (stored.id, match.seq, picture))
             if (changed.bench, match.outcome) != (stored.bench, stored.match.outcome):
@@ -128,6 +151,7 @@ class MatchStore:
                 )
             if match.outcome.finished or stored.match.outcome.finished:
                 figures.record(connection, stored.id, match, is_real=not changed.bench)
+        self.timestamps.note(stored.id, stored.match.seq + 1)
         return changed
 
     def make_current(self, stored: StoredMatch, table: str = MAIN_TABLE) -> StoredMatch:
@@ -144,28 +168,32 @@ class MatchStore:
         return str(rows[0]["match_id"]) if rows else None
 
     def summary(self, match_id: str) -> Summary:
-        return self._summary(self._row(match_id))
+        return summary_of(self._row(match_id))
 
     def result(self, match_id: str) -> dict[str, Any]:
         """The public result with its `seq`. It needs no replay."""
         row = self._row(match_id)
-        return {**self._summary(row).result, "seq": row["seq"]}
+        return {**summary_of(row).result, "seq": row["seq"]}
 
     def summaries(self, limit: int = -1, *, up_to: int | None = None) -> list[Summary]:
+        """Those of `listing` that can be read."""
+        return [found for found in self.listing(limit, up_to=up_to) if isinstance(found, Summary)]
+
+    def listing(self, limit: int = -1, *, up_to: int | None = None) -> list[Summary | UnreadableMatch]:
         """The newest first. Paging by `up_to`, an ID, costs the same however long the history is."""
         rows = self.database.query(
             "SELECT * FROM matches WHERE id <= ? ORDER BY id DESC LIMIT ?",
             _LARGEST_ID if up_to is None else up_to,
             limit,
         )
-        return [self._summary(row) for row in rows]
+        return [_listed(row) for row in rows]
 
     def entries(self, summary: Summary) -> list[Entry]:
         rows = self.database.query("SELECT * FROM entries WHERE match_id = ? ORDER BY seq", summary.id)
         try:
-            return [_entry(summary.header, row) for row in rows]
-        except (InputError, ValueError) as error:
-            raise damaged(self.database.path, f"match {summary.id}: {error}") from error
+            return [_entry(summary.header, row, seq) for seq, row in enumerate(rows, 1)]
+        except _DAMAGE as error:
+            raise UnreadableMatch(summary.id, error) from error
 
     def load(self, match_id: str) -> StoredMatch:
         summary = self.summary(match_id)
@@ -174,9 +202,7 @@ class MatchStore:
             try:
                 match = match.after(entry.event)
             except Refusal as refusal:
-                raise damaged(
-                    self.database.path, f"match {match_id}, entry {entry.seq}: {refusal}"
-                ) from refusal
+                raise UnreadableMatch(match_id, f"entry {entry.seq}: {refusal}") from refusal
         return StoredMatch(summary.id, summary.uuid, match, summary.bench)
 
     def picture_seqs(self, match_id: str) -> list[int]:
@@ -194,17 +220,39 @@ class MatchStore:
             raise UnknownMatch(match_id)
         return rows[0]
 
-    def _summary(self, row: sqlite3.Row) -> Summary:
-        try:
-            header = parsing.parse_header(parsing.parse_json(row["header"]))
-            started_at = datetime.fromisoformat(row["started_at"])
-            result = json.loads(row["result"])
-        except (InputError, ValueError) as error:
-            raise damaged(self.database.path, f"match {row['id']}: {error}") from error
-        bench = bool(row["bench"])
+
+def summary_of(row: sqlite3.Row) -> Summary:
+    """Raises UnreadableMatch, so that whoever has a summary can rely on every part of it."""
+    match_id = str(row["id"])
+    try:
+        header = parsing.parse_header(parsing.parse_json(row["header"]))
+        result = parsing.parse_json(row["result"])
+        if not _is_a_result(result, len(header.players)):
+            raise ValueError("result")
         return Summary(
-            str(row["id"]), row["uuid"], header, started_at, bench, result, row["imported_minutes"]
+            match_id,
+            str(uuid.UUID(row["uuid"])),
+            header,
+            _moment(row["started_at"]),
+            bool(row["bench"]),
+            result,
+            int(row["imported_minutes"]),
         )
+    except _DAMAGE as error:
+        raise UnreadableMatch(match_id, error) from error
+
+
+def _listed(row: sqlite3.Row) -> Summary | UnreadableMatch:
+    try:
+        return summary_of(row)
+    except UnreadableMatch as unreadable:
+        return unreadable
+
+
+def _is_a_result(result: dict[str, Any], seats: int) -> bool:
+    has_scores = [type(score) for score in result["scores"]] == [int] * seats
+    has_winners = all(type(seat) is int and 0 <= seat < seats for seat in result["winners"])
+    return has_scores and has_winners and isinstance(result["finished"], bool)
 
 
 def table_of(connection: sqlite3.Connection, match_id: str) -> str | None:
@@ -220,10 +268,15 @@ def _last_seq(connection: sqlite3.Connection, match_id: str) -> int:
     return int(connection.execute(_LAST_SEQ.format("?"), (match_id,)).fetchone()[0])
 
 
-def _entry(header: Header, row: sqlite3.Row) -> Entry:
+def _entry(header: Header, row: sqlite3.Row, seq: int) -> Entry:
+    if row["seq"] != seq:
+        raise ValueError(f"entry {seq} is missing")
     event = parsing.parse_event(header.game, parsing.parse_json(row["event"]))
-    return Entry(row["seq"], event, row["source"], datetime.fromisoformat(row["at"]))
+    return Entry(seq, event, str(row["source"]), _moment(row["at"]))
 
 
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
+def _moment(stored: str) -> datetime:
+    moment = datetime.fromisoformat(stored).astimezone(UTC)
+    if not 1900 < moment.year < 9999:
+        raise ValueError(stored)
+    return moment

@@ -1,5 +1,6 @@
 """Transcripts: JSON Lines, a header and then one event a line."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -31,6 +32,7 @@ def parse_transcript(text: str, source: object) -> Transcript:
     header = None
     played = Played()
     events = {}
+    _refuse_another_apps_file(text, source)
     # Not splitlines(), which would also break at a separator character inside a name.
     for number, line in enumerate(text.split("\n"), 1):
         if not line.strip():
@@ -47,6 +49,20 @@ def parse_transcript(text: str, source: object) -> Transcript:
     if header is None:
         raise at_line(source, 1, Text('The header is missing. Begin with "format", "game" and "players".'))
     return Transcript(header, events, played)
+
+
+def _refuse_another_apps_file(text: str, source: object) -> None:
+    """Advice on one line's fields would send its owner editing a file that can never be a transcript."""
+    opening = text.lstrip().partition("\n")[0].strip()
+    names_a_field = re.search(r"\b(format|game|do)\W{0,2}:", opening) is not None
+    has_foreign_lists = re.search(r'"(plays|games)"\s*:\s*\[', opening) is not None
+    is_spread_out = opening == "{" and re.search(r'"format"\s*:', text[:1000]) is not None
+    if opening and not is_spread_out and (has_foreign_lists or not names_a_field):
+        problem = Text(
+            "This is not a tablekeeper transcript, and other apps' files cannot be imported. "
+            'A transcript begins with "format", "game" and "players", as its own exports do.'
+        )
+        raise at_line(source, text.count("\n", 0, text.index(opening[0])) + 1, problem)
 
 
 def replay(transcript: Transcript) -> tuple[Match, dict[int, Refusal]]:

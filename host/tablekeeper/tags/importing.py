@@ -7,7 +7,7 @@ from tablekeeper.core.words import Text
 from tablekeeper.devices.nfc.uid import is_random_uid, parse_uid
 from tablekeeper.records.tag_book import Tag
 from tablekeeper.tags.deck import Deck
-from tablekeeper.tags.tag_table import Row, read_rows
+from tablekeeper.tags.tag_table import LIMIT_BYTES, MOST_ROWS, Row, format_table, read_rows
 
 _MOST_PROBLEMS_SHOWN = 10
 
@@ -45,9 +45,21 @@ def import_table(
     if problems:
         raise InputError(_listed(problems))
     removed = [tag.uid for tag in before if replace and tag.uid not in draft.tags]
+    _check_exportable({*draft.tags.values(), *filter(deck.holds, kept)})
     deck.book.change(forget=removed, save=draft.tags.values())
     unchanged = len(set(before) & set(draft.tags.values()))
     return Imported(len(draft.tags) - unchanged, unchanged, len(removed))
+
+
+def _check_exportable(tags: set[Tag]) -> None:
+    if len(tags) > MOST_ROWS or len(format_table(tags).encode()) > LIMIT_BYTES:
+        raise InputError(
+            Text(
+                "The deck would have {count:,} tags, too many for its own export to be imported again. "
+                "Import into another deck (--deck NAME).",
+                count=len(tags),
+            )
+        )
 
 
 class _Draft:

@@ -16,7 +16,7 @@ from tablekeeper.devices.nfc.uid import parse_uid
 from tablekeeper.records.tag_book import Tag
 
 LIMIT_BYTES = 5 * files.MEGABYTE
-MOST_ROWS = 10_000
+MOST_ROWS = 30_000
 _MOST_TITLE_LINES = 100
 _DELIMITERS = ",;\t|，、； "
 _COLUMNS = {"uid": "uid", "card": "card", "カード": "card"}

@@ -23,7 +23,8 @@ from tablekeeper.devices.nfc.readers import Reader
 from tablekeeper.devices.nfc.settings import ReaderSettings
 from tablekeeper.devices.nfc.uid import format_uid
 from tablekeeper.devices.panel import Panel, PanelSettings
-from tablekeeper.records.database import IN_MEMORY, Database
+from tablekeeper.records.connections import IN_MEMORY
+from tablekeeper.records.database import Database
 from tablekeeper.records.tag_book import Tag, TagBook
 
 LONGEST_TOUCH_S = 2.0

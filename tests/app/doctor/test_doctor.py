@@ -111,8 +111,8 @@ def test_it_ends_although_a_device_hangs(tmp_path):
     assert (done.returncode, reader["ok"]) == (1, False) and "No answer came" in reader["detail"]
 
 
-@pytest.mark.parametrize("state", ["sound", "damaged", "newer", "cut short", "too large"])
-def test_the_database_is_judged_and_left_as_it_is(doctor, home, monkeypatch, state):
+@pytest.mark.parametrize("state", ["sound", "damaged", "newer", "cut short"])
+def test_the_database_is_judged_and_left_as_it_is(doctor, home, state):
     path = home / "tablekeeper.db"
     Database(path).close()
     if state == "damaged":
@@ -122,13 +122,23 @@ def test_the_database_is_judged_and_left_as_it_is(doctor, home, monkeypatch, sta
             connection.execute("PRAGMA user_version = 999")
     if state == "cut short":
         path.with_name("tablekeeper.db-journal").write_bytes(b"unfinished")
-    if state == "too large":
-        monkeypatch.setattr(machine, "MOST_READ_MB", 0)
     before = contents(home)
     checks, failed = doctor()
     assert state in checks["database"]["detail"]
     assert failed == (["database"] if state in ("damaged", "newer") else [])
     assert contents(home) == before
+
+
+def test_a_large_database_is_read_through_however_long_it_takes(doctor, home, monkeypatch):
+    monkeypatch.setattr("tablekeeper.records.database.CHECK_AT_ONCE_BYTES", 0)
+    monkeypatch.setattr("tablekeeper.app.doctor.deadline.PATIENCE_S", 0)
+    path = home / "tablekeeper.db"
+    with closing(Database(path)) as database, database.transaction() as connection:
+        connection.execute("INSERT INTO secrets VALUES ('long', zeroblob(100000))")
+    assert "is sound" in doctor()[0]["database"]["detail"]
+    path.write_bytes(path.read_bytes()[:-20_000] + bytes(20_000))
+    checks, failed = doctor()
+    assert "database" in failed and "damaged" in checks["database"]["detail"]
 
 
 def test_a_full_disk(doctor, monkeypatch):
@@ -164,3 +174,10 @@ def test_a_running_server_tells_how_its_reader_is(doctor, configure, home, monke
         monkeypatch.setenv("LANGUAGE", "ja")
         checks, failed = doctor()
     assert failed == ["reader"] and "配線" in checks["reader"]["fix"]
+
+
+def test_settings_that_an_editor_has_spoilt_are_named(doctor, configure, home):
+    (home / "settings.toml.txt").write_text(RC522)
+    assert "settings.toml.txt is ignored" in doctor()[0]["settings"]["detail"]
+    configure('[table]\nlanguage = "ja”\n')
+    assert "line 2: TOML does not take the curly" in doctor()[0]["settings"]["detail"]

@@ -83,3 +83,13 @@ def test_what_is_no_report_is_refused(tablekeeper, report, text):
     report.write_text(text)
     done = tablekeeper("doctor", "--replay", report)
     assert done.code == 2 and "report.json" in done.err
+
+
+@pytest.mark.parametrize(
+    "settings", ['[table]\nhosts = "akis-house.lan"', '"akis-house" = 1', '[reader]\ndevice = "akis-house"']
+)
+def test_a_report_does_not_quote_settings_that_are_wrong(tablekeeper, report, home, settings):
+    home.mkdir(exist_ok=True)
+    (home / "settings.toml").write_text(settings)
+    assert "akis-house" in tablekeeper("doctor", "--report", report).out
+    assert "akis-house" not in report.read_text() and "cannot be read" in report.read_text()

@@ -19,7 +19,7 @@ def probe_all(probes: Mapping[str, Probe]) -> list[Health]:
     found: dict[str, Health] = {}
 
     def run(name: str) -> None:
-        found[name] = _guarded(name, probes[name])
+        found[name] = guarded(name, probes[name])
 
     threads = [threading.Thread(target=run, args=[name], name=_THREAD_NAME, daemon=True) for name in probes]
     give_up_s = time.monotonic() + PATIENCE_S
@@ -34,7 +34,7 @@ def a_probe_still_hangs() -> bool:
     return any(thread.name == _THREAD_NAME for thread in threading.enumerate())
 
 
-def _guarded(name: str, probe: Probe) -> Health:
+def guarded(name: str, probe: Probe) -> Health:
     try:
         health = probe()
     except TablekeeperError as error:

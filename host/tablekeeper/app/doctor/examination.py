@@ -1,12 +1,13 @@
 """All the checks. A device that is not set up is no failure, and is not touched."""
 
+import os
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 
 from tablekeeper.app.doctor import machine
-from tablekeeper.app.doctor.deadline import Probe, probe_all
+from tablekeeper.app.doctor.deadline import Probe, guarded, probe_all
 from tablekeeper.app.doctor.device_settings import DeviceSettings
 from tablekeeper.core import home
 from tablekeeper.core.health import Health
@@ -40,7 +41,7 @@ def examine(
         return partial(_check_device, section, probe, settings, server)
 
     panel = device("panel", partial(check_gpio, settings.panel, open_pin_factory))
-    return probe_all(
+    checks = probe_all(
         {
             "settings": partial(_check_settings, settings),
             "reader": device("reader", probe_reader),
@@ -50,15 +51,27 @@ def examine(
             "gpio": partial(_check_pins, settings, panel),
             "permissions": partial(machine.check_permissions, settings, database, settings_file),
             "disk": partial(machine.check_disk, database.parent),
-            "database": partial(machine.check_database, database),
         }
     )
+    # With no deadline: an SD card takes a while to read years of pictures, and half a check proves nothing.
+    return [*checks, guarded("database", partial(machine.check_database, database))]
 
 
 def _check_settings(settings: DeviceSettings) -> Health:
     if problem := next(iter(settings.problems.values()), None):
         fix = Text("Correct {path}, or move it away to start afresh.", path=home.settings_path())
         return Health("settings", False, problem, fix)
+    path = home.settings_path()
+    # Notepad and TextEdit add an ending of their own, and Explorer hides it.
+    for stray in (path.with_name(path.name + ending) for ending in (".txt", ".rtf", ".toml")):
+        if os.path.lexists(stray):
+            detail = Text("{path} is ignored, because of the end of its name.", path=stray)
+            return Health(
+                "settings",
+                False,
+                detail,
+                Text("Save it as plain text under the name {path}, or delete it.", path=path),
+            )
     if any(map(settings.is_set_up, ("reader", "panel", "lights", "camera"))):
         return Health("settings", True, Text("The settings are in order."))
     return Health("settings", True, Text("No device is set up yet. The page /setup finds them."))

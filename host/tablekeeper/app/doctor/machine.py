@@ -4,7 +4,7 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from tablekeeper.app.doctor.device_settings import DeviceSettings
@@ -14,13 +14,14 @@ from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
 from tablekeeper.devices.camera.cameras import find_camera
 from tablekeeper.devices.lights.ports import is_micropython_pico, system_ports
-from tablekeeper.records.database import NewerFormat, StorageError, inspect_file, worded_failures
+from tablekeeper.records.database import Database, NewerFormat, StorageError, inspect_file, worded_failures
+from tablekeeper.records.store import MatchStore, UnreadableMatch
 
 DEVICE_FOLDER = Path("/dev")
 # Enough for many evenings of matches with pictures, and for a backup's draft.
 LEAST_FREE_MB = 100
-# More could take an SD card longer to read than the doctor waits.
-MOST_READ_MB = 100
+# Replaying years of matches would take a Pi many minutes.
+_MATCHES_REPLAYED = 50
 
 
 def check_permissions(settings: DeviceSettings, database: Path, settings_file: Path) -> Health:
@@ -53,9 +54,9 @@ def check_database(path: Path) -> Health:
                 return Health(
                     "database", True, Text("Its first start was cut short. The next one completes it.")
                 )
-            is_large = path.exists() and path.stat().st_size > MOST_READ_MB * files.MEGABYTE
             with _leaving_no_log(path):
-                version = inspect_file(path, every_page=not is_large)
+                version = inspect_file(path, every_page=False)
+                unreadable = _unreadable_matches(path) if version else []
     except NewerFormat as error:
         return Health("database", False, error.text, Text("Install the latest release of tablekeeper."))
     except InputError as error:
@@ -67,13 +68,26 @@ def check_database(path: Path) -> Health:
         )
     if not version:
         return Health("database", True, Text("There is none yet. The first match or tag makes it."))
-    if is_large:
-        detail = Text(
-            "{path} opens. It is too large to read through now; the server does that at each start.",
-            path=path,
+    if unreadable:
+        detail = Text("These matches are unreadable: {ids}. The others are sound.", ids=unreadable)
+        return Health(
+            "database", False, detail, Text("Play goes on without them. An earlier backup may hold them.")
         )
-        return Health("database", True, detail)
     return Health("database", True, Text("{path} is sound.", path=path))
+
+
+def _unreadable_matches(path: Path) -> list[str]:
+    """Raises InputError if any page of the file is damaged."""
+    unreadable = []
+    with closing(Database(path, read_only=True)) as database:
+        store = MatchStore(database)
+        for age, found in enumerate(store.listing()):
+            try:
+                if isinstance(found, UnreadableMatch) or age < _MATCHES_REPLAYED:
+                    store.load(found.id)
+            except UnreadableMatch:
+                unreadable.append(found.id)
+    return unreadable[::-1]
 
 
 @contextmanager
@@ -85,7 +99,9 @@ def _leaving_no_log(path: Path) -> Iterator[None]:
     with ExitStack() as opened:
         if path.is_file() and not path.with_name(f"{path.name}-wal").exists():
             sweeper = opened.enter_context(closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True)))
-            sweeper.execute("PRAGMA user_version")
+            # On a full disk no log can be made, and the file is read without one.
+            with suppress(sqlite3.OperationalError):
+                sweeper.execute("PRAGMA user_version")
         yield
 
 

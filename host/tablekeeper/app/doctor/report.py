@@ -8,7 +8,7 @@ import platform
 import re
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import metadata
 from pathlib import Path
 from typing import Any, Literal
@@ -84,13 +84,25 @@ def format_report(
     report = {
         "format": FORMAT,
         "machine": _machine(),
-        "checks": checks_as_json(checks, Translator("en")),
+        "checks": checks_as_json(
+            [_without_settings_quoted(check, settings) for check in checks], Translator("en")
+        ),
         "settings": {name: section.model_dump(mode="json") for name, section in sections.items()},
     }
     readable = json.dumps(report, indent=2, ensure_ascii=False).removesuffix("\n}")
     # The traffic goes on one line at the end, so that a person can read the rest before sending it.
     text = f'{readable},\n  "traffic": {json.dumps(traffic, separators=(",", ":"))}\n}}\n'
     return _HOME_FOLDER.sub(r"\1USER", _ADDRESS.sub("(address)", text)).encode(errors="replace")
+
+
+def _without_settings_quoted(check: Health, settings: DeviceSettings) -> Health:
+    """A complaint about the settings quotes them, and they may hold host names or a password."""
+    if check.detail not in settings.problems.values():
+        return check
+    sections = [f"[{section}]" for section in settings.problems]
+    return replace(
+        check, detail=Text("These sections of the settings cannot be read: {sections}.", sections=sections)
+    )
 
 
 def read_recording(path: Path) -> Recording:

@@ -19,7 +19,7 @@ from tablekeeper.core.words import Text
 from tablekeeper.records import exports, figures
 from tablekeeper.records.database import Database, database_path
 from tablekeeper.records.importing import describe_effect, import_transcript
-from tablekeeper.records.store import MatchStore, Summary
+from tablekeeper.records.store import MatchStore, Summary, UnreadableMatch
 from tablekeeper.records.transcript import read_transcript
 
 app = typer.Typer(
@@ -46,7 +46,7 @@ def list_matches() -> None:
     Example: tablekeeper matches list
     """
     with _opened_store() as store:
-        summaries = store.summaries()
+        summaries = store.listing()
     if not summaries:
         tell(Text("No match has been played yet."))
         return
@@ -57,7 +57,9 @@ def list_matches() -> None:
     print_table(table)
 
 
-def _row(summary: Summary) -> list[str]:
+def _row(summary: Summary | UnreadableMatch) -> list[str]:
+    if isinstance(summary, UnreadableMatch):
+        return [summary.id, "", "", "", say(Text("unreadable"))]
     scores = zip(summary.header.players, summary.result["scores"], strict=True)
     marks = [Text("finished") if summary.result["finished"] else Text("unfinished")]
     if summary.bench:
@@ -119,6 +121,8 @@ def results(out: _OutOption = None) -> None:
     """
     with _opened_store() as store:
         _deliver(exports.results_csv(store), out, _RESULTS)
+        if left_out := [found.id for found in store.listing() if isinstance(found, UnreadableMatch)]:
+            tell(Text("These matches are unreadable, and are left out: {ids}.", ids=left_out))
 
 
 def _deliver(data: bytes, out: Path | None, kind: OutputKind) -> None:
