@@ -96,7 +96,7 @@ PARSERS = {
     "reader": (lambda: b"rc522:0.0", lambda path: parse_address(text_of(path))),
     "zip": (small_zip, read_zip),
     "report": (
-        lambda: (lambda: json.dumps({"format": 1, "traffic": RECORDING}).encode(),),
+        lambda: json.dumps({"format": 1, "traffic": RECORDING}).encode(),
         lambda path: report.replay(report.read_recording(path), BenchClock()),
     ),
 }
