@@ -12,7 +12,8 @@ from hardware.parts.sizes import Sizes
 # Most printers cannot print closer to the edge.
 PRINTABLE_MM = (190, 262)
 SCALE_BAR_MM = 100
-BAR_WIDTHS_MM = (4, 2, 1.5, 1, 0.5)
+PRINTED_ROOM_MM = (250, 180)
+BAR_WIDTHS_MM = (2, 1.5, 1, 0.5)
 LED_PITCH_MM = 1000 / 60
 
 
@@ -66,25 +67,35 @@ def _reader_target(page: Canvas, sizes: Sizes) -> None:
     )
 
 
+def camera_target_mm(sizes: Sizes) -> tuple[float, float]:
+    """Its short and long sides. It fits the owner's room, and the one that `tablekeeper print` makes."""
+    short, long = sorted((sizes.room_width_mm, sizes.room_depth_mm))
+    return min(short, PRINTED_ROOM_MM[1]) - 6, min(long, PRINTED_ROOM_MM[0]) - 6
+
+
 def _camera_target(page: Canvas, sizes: Sizes) -> None:
-    for x, y in ((0, 0), (-62, 92), (62, 92), (-62, -92), (62, -92)):
-        _focus_bars(page, x, y)
+    width, length = camera_target_mm(sizes)
+    page.rect(-width / 2, -length / 2, width, length)
+    _focus_bars(page, 0, 0)
+    for x in (-1, 1):
+        for y in (-1, 1):
+            _focus_bars(page, x * (width / 2 - 21), y * (length / 2 - 20))
     for step in range(8):
         page.setFillGray(step / 7)
-        page.rect(-80 + 20 * step, 36, 20, 20, fill=1)
+        page.rect(-64 + 16 * step, 21, 16, 14, fill=1)
     page.setFillGray(0)
-    _text(page, 0, -42, "Lay this in the room, and look at the camera's picture.", 4)
-    _text(page, 0, -49, "Focus: the 1.5 mm bars are apart in all five places.", 4)
-    _text(page, 0, -56, "Light: all eight greys differ, and the black one does not shine.", 4)
+    _text(page, 0, -21, "Cut this out, lay it in the room, and look at the camera's picture.", 4)
+    _text(page, 0, -27, "Focus: the 1.5 mm bars are apart in all five places.", 4)
+    _text(page, 0, -33, "Light: all eight greys differ, and the black one does not shine.", 4)
 
 
 def _focus_bars(page: Canvas, x: float, y: float) -> None:
     left = x - (sum(5 * width + 3 for width in BAR_WIDTHS_MM) - 3) / 2
     for width in BAR_WIDTHS_MM:
         for n in range(3):
-            page.rect(left + 2 * n * width, y + 2, width, 20, stroke=0, fill=1)
+            page.rect(left + 2 * n * width, y + 1, width, 11, stroke=0, fill=1)
             page.rect(left, y - 2 - (2 * n + 1) * width, 5 * width, width, stroke=0, fill=1)
-        _text(page, left + 2.5 * width, y + 24, f"{width:g}")
+        _text(page, left + 2.5 * width, y + 13.5, f"{width:g}")
         left += 5 * width + 3
 
 

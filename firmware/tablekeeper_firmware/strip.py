@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from rp2 import invert, mov, null, out, pins, x
 
 DATA_GP = 2
-# 80 ns a cycle: a whole divisor of the Pico's 125 MHz and the Pico 2's 150 MHz.
-PIO_HZ = 12_500_000
+# 40 ns a cycle: a whole divisor of the Pico's 125 MHz and the Pico 2's 150 MHz.
+PIO_HZ = 25_000_000
 # State machine 0 of PIO0, on the RP2040 and the RP2350 alike.
 _TX_FIFO_ADDRESS = 0x50200010
 _TX_REQUEST = 0
@@ -26,11 +26,12 @@ _REFRESH_MS = 1000
 
 @rp2.asm_pio(out_init=rp2.PIO.OUT_LOW, out_shiftdir=rp2.PIO.SHIFT_LEFT, autopull=True, pull_thresh=8)
 def _waveform() -> None:
-    # A 0 is 320 ns high and 960 ns low; a 1 is 640 ns of each. Out of data, it waits here with the pin low.
+    # A 0 is 320 ns high and 960 ns low, and a 1 is 680 and 600: both fit the old WS2812B and the new.
+    # Out of data, it waits here with the pin low.
     out(x, 1)
-    mov(pins, invert(null)).delay(3)
-    mov(pins, x).delay(3)
-    mov(pins, null).delay(6)
+    mov(pins, invert(null)).delay(7)
+    mov(pins, x).delay(8)
+    mov(pins, null).delay(13)
 
 
 class Strip:

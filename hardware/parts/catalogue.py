@@ -2,7 +2,7 @@
 
 from manifold3d import Manifold
 
-from hardware.parts import clips, guides, jig
+from hardware.parts import clips, furniture, guides, jig
 from hardware.parts.camera import Mount
 from hardware.parts.pad import Pad
 from hardware.parts.sizes import Sizes
@@ -27,4 +27,6 @@ def printable_parts(sizes: Sizes) -> dict[str, Manifold]:
         "camera-elbow": on_the_bed(mount.elbow()),
         "camera-head-webcam": on_the_bed(mount.webcam_head(), (90, 0, 0)),
         "camera-head-pi": on_the_bed(mount.pi_camera_head(), (-90, 0, 0)),
+        **{f"furniture-{name}": on_the_bed(piece()) for name, piece in furniture.PIECES.items()},
+        "stick": on_the_bed(furniture.stick()),
     }

@@ -144,4 +144,18 @@ def test_a_twin_is_caught_when_cards_follow_with_hardly_a_gap(tablekeeper, wired
 
 
 def test_the_lot_is_judged_after_ten_without_waiting_for_the_end(tablekeeper):
-    assert "0 of 10 stickers" in tablekeeper("jig", "run", "--reader", "bench", "--tags", 11).err
+    assert "1 of 10 stickers" in tablekeeper("jig", "run", "--reader", "bench", "--tags", 11).err
+
+
+def test_enter_on_a_dead_sticker_keeps_the_later_ones_in_their_places(tablekeeper, wired, home, monkeypatch):
+    enter_at_s = [wired.clock.now_s() + 3]
+
+    def next_line(_keyboard):
+        return str(enter_at_s.pop()) if enter_at_s and wired.clock.now_s() > enter_at_s[0] else None
+
+    monkeypatch.setattr("tablekeeper.cli.keyboard.Keyboard.next_line", next_line)
+    wired.slide(A, duration_s=2)
+    wired.slide(B, duration_s=3, after_s=6, answer_rate=0.5)
+    finished = tablekeeper("jig", "run", "--tags", 3)
+    assert "to replace, by place in the run: 3" in finished.out
+    assert B in (home / "jig/001-quick/report.html").read_text("utf-8")

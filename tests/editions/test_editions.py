@@ -185,3 +185,11 @@ def test_a_file_pasted_from_a_chat_keeps_the_spaces_in_its_names(tablekeeper, pa
     clean = MINE.replace("山田さん", "山田\u3000太郎")
     path.write_text("```toml\n" + clean.replace(" = ", "\u00a0=\u3000") + "```\n")
     assert tomllib.loads(tablekeeper("editions", "show", path).out) == tomllib.loads(clean)
+
+
+def test_a_format_in_quotes_is_told_to_lose_them(tablekeeper, tmp_path):
+    (tmp_path / "mine.toml").write_text(MINE.replace("format = 1", 'format = "1"'), "utf-8")
+    assert (
+        '"format": give a whole number, without quotes'
+        in tablekeeper("editions", "add", tmp_path / "mine.toml").err
+    )

@@ -1,4 +1,4 @@
-"""The limits are those of the newer WS2812B, which older ones accept too."""
+"""Each pulse must fit both the original WS2812B's table and the newer one's."""
 
 import pytest
 
@@ -35,6 +35,9 @@ def test_the_firmwares_waveform(frames):
     for high, low in {pulse for each in pulses for pulse in each}:
         assert 220 <= high <= 380 or 580 <= high <= 1000
         assert low is None or 580 <= low <= 1000
+        is_one = high > 480
+        assert 650 <= high <= 950 if is_one else 250 <= high <= 550
+        assert low is None or (300 <= low <= 600 if is_one else 700 <= low <= 1000)
 
     pio = frames[0][0].pio
     assert pio["gp"] == PICO_LED_DATA_GP

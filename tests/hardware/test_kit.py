@@ -3,6 +3,7 @@
 import re
 import subprocess
 from io import BytesIO
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -11,12 +12,18 @@ from PIL import Image
 from hardware import ROOT, targets
 from hardware.__main__ import main
 from hardware.check_wheels import SYSTEMS, overlooked
+from hardware.parts import furniture
 from hardware.parts.camera import Mount
+from hardware.parts.pad import TRAY_DEPTH_MM, Pad
 from hardware.parts.pictures import Sheet, sheets
 from hardware.parts.render import View
 from hardware.parts.sizes import Sizes
 from hardware.parts.solids import box
 from hardware.parts.stl import FACET
+from tablekeeper.games.packen_wirs import cards
+from tablekeeper.games.packen_wirs.edition import STAND_IN
+from tablekeeper.games.packen_wirs.printing import room
+from tablekeeper.games.packen_wirs.printing.cutouts import CARD_MM
 from tests.support.programs import require_program
 
 PAGES = ["hardware/README.md", "hardware/parts-list.md", "calibration/README.md"]
@@ -136,3 +143,60 @@ def test_the_wheel_check_finds_what_only_a_pi_needs():
         ["arm-only>=2"],
         ["arm-only>=2", "new-only"],
     ]
+
+
+def quantity(part):
+    return int(re.search(rf"^\| {part}[^|]*\| (\d+) \|", read("hardware/parts-list.md"), re.MULTILINE)[1])
+
+
+def test_the_list_has_a_sticker_a_sleeve_or_a_capsule_for_all_that_the_kit_prints():
+    printed_cards = len(cards.DECK) + len(STAND_IN.furniture)
+    chips = 2 * len(STAND_IN.floors)
+    assert f"{printed_cards + chips} for the stand-in" in read("hardware/parts-list.md")
+    assert quantity("NTAG213 stickers") > 81 + printed_cards + chips
+    assert (
+        quantity(f"Opaque card sleeves, {Sizes().sleeve_width_mm:g} × {Sizes().sleeve_length_mm:g} mm") >= 81
+    )
+    assert quantity("Opaque sleeves for {} × {} mm cards".format(*CARD_MM)) >= printed_cards
+    assert quantity("Coin capsules") >= chips
+    assert Sizes().sticker_mm < min(CARD_MM)
+
+
+def test_each_step_has_its_own_resistors_and_says_if_it_needs_a_pi():
+    steps = {step.splitlines()[0]: step for step in read("hardware/parts-list.md").split("\n## ")}
+    for name in ("2. Buttons and buzzer", "3. Lights", "The jig's controls"):
+        assert "Resistor, 330 Ω" in steps[name]
+        assert ("need the Pi's pins" in steps[name]) == (name != "3. Lights")
+
+
+def test_the_jumpers_reach_from_the_farthest_button_to_the_pi():
+    pad = Pad(Sizes())
+    notch = (pad.antenna_x + 55, pad.y[1])
+    inside_mm = max(abs(x - notch[0]) + abs(y - notch[1]) for x, y in pad.buttons.values()) + TRAY_DEPTH_MM
+    length_cm = int(re.search(r"female at one end, (\d+) cm", read("hardware/parts-list.md"))[1])
+    # The Pi stands a hand's width behind the pad, with its header on top.
+    assert 10 * length_cm >= inside_mm + 150
+    assert quantity("Jumper wires, female at one end") >= len(pad.buttons) + 3
+
+
+def test_the_furniture_is_the_stand_ins_and_fits_its_spots_and_the_carpet():
+    assert list(furniture.PIECES) == [piece for item in STAND_IN.furniture for piece in item.pieces]
+    spot_mm = room.largest_piece_mm(STAND_IN)
+    assert "{} × {} mm".format(*spot_mm) in read("docs/editions.md")
+    footprints = {}
+    for name, piece in furniture.PIECES.items():
+        left, front, _, right, back, _ = piece().bounding_box()
+        footprints[name] = np.array([right - left, back - front])
+        assert all(footprints[name] <= np.minimum(spot_mm, room.CARPET_MM)), name
+    for item in STAND_IN.furniture:
+        assert all(all(footprints[upper] < footprints[lower]) for lower, upper in pairwise(item.pieces))
+
+
+@pytest.mark.parametrize("sides_mm", [(300, 220), (150, 150), (160, 400)])
+def test_the_camera_target_fits_the_owners_room_and_the_printed_one(sides_mm):
+    assert targets.PRINTED_ROOM_MM == room.ROOM_MM
+    target_mm = np.array(
+        targets.camera_target_mm(Sizes(room_width_mm=sides_mm[0], room_depth_mm=sides_mm[1]))
+    )
+    room_mm = np.minimum(sorted(sides_mm), sorted(room.ROOM_MM))
+    assert all(target_mm < room_mm) and all(target_mm > room_mm - 10)

@@ -128,10 +128,19 @@ def test_the_bg_stats_link_has_exactly_the_apps_fields():
     assert json.loads(data) == {
         "sourceName": "tablekeeper",
         "sourcePlayId": "0b9d8c1e-8f0a-4a57-9a53-1d2f6a7c3e44",
-        "playDate": "2025-03-01 10:30:00",
+        "playDate": "2025-03-01 11:12:00",
+        "board": "",
+        "location": "",
+        "comments": "",
         "durationMin": 42,
-        "game": {"name": "Xactika", "sourceGameId": "xactika", "highestWins": False, "noPoints": False},
-        "players": [dict(zip(fields, player, strict=True)) for player in players],
+        "game": {
+            "name": "Xactika",
+            "sourceGameId": "xactika",
+            "bggId": 0,
+            "highestWins": False,
+            "noPoints": False,
+        },
+        "players": [dict(zip(fields, player, strict=True), role="") for player in players],
     }
 
 

@@ -191,3 +191,17 @@ def test_the_cards_follow_the_owners_edition(tablekeeper):
     assert tablekeeper(*cards).out.count("chip-") == 2
     assert tablekeeper(*cards, "--edition", usual.name).out.count("chip-") == 6
     assert '"Ours"' in tablekeeper(*cards, "--edition", "theirs").err
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("uid,card\n80:7C:39:C2:2A:11:04,1111", "Write it as 04:11:2A:C2:39:7C:80"),
+        ("uid,card\n01:02:03:04,1111", "phone"),
+        (b"PK\x03\x04\x14\x00\x06\x00[Content_Types].xml", "as CSV"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\x00\x00", "as CSV"),
+    ],
+)
+def test_what_no_reader_would_report_and_a_workbook_are_refused(load, content, cause):
+    done = load(content)
+    assert done.code == 2 and cause in done.err

@@ -78,9 +78,9 @@ def good_deck(count: int, seed: int = 0) -> list[BenchTag]:
 
 
 def demonstration_deck(count: int) -> list[BenchTag]:
-    """Good stickers, and further down the deck a weak, a dead and a duplicate one for the report to show."""
+    """Good stickers, with a weak one among the first ten, and a dead and a duplicate one further down."""
     deck = good_deck(max(count, 81))
-    deck[16] = replace(deck[16], answer_rate=0.5)
+    deck[6] = replace(deck[6], answer_rate=0.5)
     deck[41] = replace(deck[41], answer_rate=0.0)
     deck[62] = replace(deck[62], uid=deck[7].uid)
     return deck

@@ -43,12 +43,16 @@ _ANSWER_DELAY_S = 90e-6
 
 @dataclass
 class ChipFaults:
-    """`deaf` (hears no tag) and `hung` (finishes no command) last until a soft reset."""
+    """`deaf` (hears no tag) and `hung` (finishes no command) last until a soft reset.
+
+    `latched` is deafness that only a pulse on RST ends.
+    """
 
     bus_reads: int | None = None
     byte_flip_rate: float = 0.0
     deaf: bool = False
     hung: bool = False
+    latched: bool = False
 
 
 class BenchRc522:
@@ -58,6 +62,8 @@ class BenchRc522:
         self.coll_pos_origin: CollPosOrigin = "fifo byte"
         self.collided_bit_reads = 1
         self.wake_up_s = 0.0
+        # Some boards read 00 until they are awake, in place of the bit that says so.
+        self.is_silent_asleep = False
         self.transfers = 0
         self.max_speed_hz = 125_000_000
         self.mode = 0
@@ -74,6 +80,10 @@ class BenchRc522:
         self._awake_s = self._clock.now_s() + self.wake_up_s
         self.faults.deaf = self.faults.hung = False
         self._field.switch(False)
+
+    def pulse_rst(self) -> None:
+        self.faults.latched = False
+        self.reset()
 
     def open(self, bus: int, device: int) -> None:
         self.max_speed_hz = 125_000_000
@@ -101,7 +111,8 @@ class BenchRc522:
     def _transfer(self, values: list[int]) -> list[int]:
         now_s = self._clock.now_s()
         if now_s < self._awake_s:
-            return [0] + [0x30 if address == 0x80 | COMMAND << 1 else 0 for address in values[:-1]]
+            asleep = 0 if self.is_silent_asleep else 0x30
+            return [0] + [asleep if address == 0x80 | COMMAND << 1 else 0 for address in values[:-1]]
         if self._due and now_s >= self._due[0]:
             self._finish(self._due[1])
         if values[0] & 0x80:
@@ -174,7 +185,7 @@ class BenchRc522:
         modulated = registers[TX_ASK] & 0x40
         heard = self._field.send(frame, _GAINS_DB[registers[RF_CFG] >> 4 & 7]) if modulated else None
         sent_s = self._clock.now_s() + length * _BIT_ON_AIR_S
-        if heard and not self.faults.deaf and not registers[COMMAND] & 0x20:
+        if heard and not (self.faults.deaf or self.faults.latched) and not registers[COMMAND] & 0x20:
             self._due = sent_s + _ANSWER_DELAY_S + heard.bits.length * _BIT_ON_AIR_S, heard
         elif registers[T_MODE] & 0x80:
             prescaler = (registers[T_MODE] & 0x0F) << 8 | registers[T_PRESCALER]

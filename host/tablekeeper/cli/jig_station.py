@@ -49,8 +49,10 @@ def open_station(
             controls = _open_controls(settings, opened) if settings.enabled else None
         if not knows_reference:
             settings = settings.model_copy(update={"reference_uid": None})
-        with_a_person = prompts and not is_bench(chosen)
-        operator = ConsoleOperator(controls, prompts=with_a_person, listens_for_enter=with_a_person)
+        with_a_person = not is_bench(chosen)
+        operator = ConsoleOperator(
+            controls, prompts=prompts and with_a_person, listens_for_enter=with_a_person
+        )
         station = Station(open_reader, clock, operator, settings, patience_s, _card_names())
         yield opened.enter_context(closing(station))
 

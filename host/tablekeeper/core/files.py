@@ -21,6 +21,8 @@ from tablekeeper.core.words import Text
 
 MEGABYTE = 1_000_000
 DRAFT_PREFIX = ".saving-"
+# The first bytes of .xlsx, .ods, .numbers and .docx, which are ZIP archives, and of the older .xls.
+_OFFICE_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _LEGACY = {"cp932": "Shift-JIS", "cp1252": "Windows-1252"}
 # The second byte of a Shift-JIS character may be any from 40 up.
@@ -64,6 +66,14 @@ def decode_text(data: bytes, source: object) -> Decoded:
     """UTF-8, UTF-16, UTF-32, Shift-JIS or Windows-1252, with any line ends, as text with `\\n`."""
     import chardet
 
+    if data.startswith(_OFFICE_MARKS):
+        raise InputError(
+            Text(
+                "{source} is not a text file, but a workbook or another packed file. "
+                "Save a table as CSV, and anything else as UTF-8 text.",
+                source=source,
+            )
+        )
     # Our files are mostly English keywords, which would outvote one Japanese name. UTF-16 has no bare words.
     sample = data if b"\0" in data else b" ".join(_NOT_ASCII_WORD.findall(data))
     found = chardet.detect(sample, include_encodings=(*_UNICODE, *_LEGACY), compat_names=False)

@@ -1,7 +1,7 @@
 """The link that logs a play in the BG Stats app. It is only ever shown, never fetched."""
 
 import json
-from datetime import UTC
+from datetime import UTC, timedelta
 from urllib.parse import quote
 
 import segno
@@ -25,18 +25,25 @@ def play_link(summary: Summary, minutes: int) -> str:
             "rank": rank,
             "winner": seat in result["winners"],
             "startPlayer": seat == 0,
+            "role": "",
         }
         for seat, (name, rank) in enumerate(zip(header.players, ranks(summary), strict=True))
     ]
     _tell_namesakes_apart(players)
+    # The app takes the date as that of the play's end.
+    ended_at = summary.started_at.astimezone(UTC) + timedelta(minutes=minutes)
     play = {
         "sourceName": "tablekeeper",
         "sourcePlayId": summary.uuid,
-        "playDate": f"{summary.started_at.astimezone(UTC):%Y-%m-%d %H:%M:%S}",
+        "playDate": f"{ended_at:%Y-%m-%d %H:%M:%S}",
+        "board": "",
+        "location": "",
+        "comments": "",
         "durationMin": minutes,
         "game": {
             "name": Translator("en").say(header.game.title),
             "sourceGameId": header.game.name,
+            "bggId": 0,
             "highestWins": not header.game.fewest_wins(header.options),
             "noPoints": False,
         },

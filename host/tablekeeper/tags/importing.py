@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tablekeeper.core.errors import InputError, at_line
 from tablekeeper.core.words import Text
-from tablekeeper.devices.nfc.uid import is_random_uid, parse_uid
+from tablekeeper.devices.nfc.uid import is_random_uid, parse_uid, turned_round
 from tablekeeper.records.tag_book import Tag
 from tablekeeper.tags.deck import Deck
 from tablekeeper.tags.tag_table import LIMIT_BYTES, MOST_ROWS, Row, format_table, read_rows
@@ -86,8 +86,15 @@ class _Draft:
     def _conflict_of_uid(self, tag: Tag) -> Text | None:
         if is_random_uid(tag.uid):
             return Text(
-                "{uid} is the kind of UID that changes at each read, as a phone's does. Use an NTAG sticker.",
+                "{uid} is a phone's kind of UID, which changes at each read or is the same on many phones. "
+                "Use an NTAG sticker.",
                 uid=tag.uid,
+            )
+        if tag.uid not in self._kept and (forwards := turned_round(tag.uid)):
+            return Text(
+                "{uid} is written last byte first, and no reader will report it. Write it as {forwards}.",
+                uid=tag.uid,
+                forwards=forwards,
             )
         if tag.uid in self.tags:
             return Text(

@@ -170,7 +170,9 @@ def test_the_pi_camera_skips_to_its_newest_whole_frame_however_much_it_logs(rpic
     with closing(open_camera(CameraSettings(device="pi", focus_mm=500), BenchClock())) as camera:
         assert level_of(wait_until(camera.read)) == 70
     pid, asked = (tmp_path / "asked").read_text().split(" ", 1)
-    assert all(option in asked for option in ("--codec mjpeg", "--flush", "--lens-position 2.00"))
+    assert all(
+        option in asked for option in ("--codec mjpeg", "--flush", "--lens-position 2.00", "--mode 1640:1232")
+    )
     with pytest.raises(ProcessLookupError):
         os.kill(int(pid), 0)
 
@@ -224,3 +226,12 @@ def test_the_check_names_a_wrong_device(device, words):
     health = check_camera(CameraSettings(device=device))
     assert not health.ok and health.fix
     assert words in str(health.detail)
+
+
+def test_a_webcam_focuses_once_and_then_holds_still(webcam):
+    camera = open_camera(USB, webcam.clock)
+    camera.read()
+    assert webcam.settings[cv2.CAP_PROP_AUTOFOCUS] == 1
+    webcam.clock.sleep(5)
+    camera.read()
+    assert webcam.settings[cv2.CAP_PROP_AUTOFOCUS] == 0

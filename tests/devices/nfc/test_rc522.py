@@ -1,8 +1,10 @@
 import errno
 import os
 import sys
+from contextlib import closing
 
 import pytest
+from gpiozero.pins.mock import MockFactory, MockPin
 
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.field import AirFaults
@@ -192,3 +194,29 @@ def test_the_package_keeps_its_reset_pin_and_leaves_other_pins_alone(pad):
         gpio.output(5, 1)
         open_by_name("mfrc522:0.0").close()
     assert gpio.outputs == {5: 1, 25: 1}
+
+
+def test_a_board_that_reads_00_for_50_ms_after_a_reset_is_waited_for(pad):
+    pad.chip.wake_up_s = 0.05
+    pad.chip.is_silent_asleep = True
+    pad.place(CAPTURED_UID)
+    assert pad.open_reader().poll().uids == (CAPTURED_UID,)
+
+
+@pytest.mark.parametrize(("reset_gpio", "recovers"), [(25, True), (None, False)])
+def test_a_reset_pin_ends_the_deafness_that_a_soft_reset_does_not(pad, monkeypatch, reset_gpio, recovers):
+    class RstPin(MockPin):
+        def _change_state(self, value):
+            if (changed := super()._change_state(value)) and value:
+                pad.chip.pulse_rst()
+            return changed
+
+    monkeypatch.setattr(
+        "tablekeeper.devices.nfc.reset_pin._pin_factory", lambda: MockFactory(pin_class=RstPin)
+    )
+    pad.place(CAPTURED_UID)
+    settings = ReaderSettings(device="rc522:0.0", reset_gpio=reset_gpio)
+    with spi_modules(pad.chip), closing(reader_opener(settings, pad.clock)()) as reader:
+        assert reader.poll().uids == (CAPTURED_UID,)
+        pad.chip.faults.latched = True
+        assert any(reader.poll().uids for _ in range(40)) == recovers

@@ -37,6 +37,8 @@ def test_hex_that_looks_like_a_number_is_still_hex(text, uid):
     ("text", "cause"),
     [
         ("584190898496", "SimpleMFRC522"),
+        *((number, "decimal") for number in ("0012345678", "3685287048", "123456789", "1310742921437056")),
+        *((number, "decimal") for number in ("36133806932404228", "000123456789")),
         ("88:04:7D:B1", "partial"),
         ("88047DB140", "partial"),
         ("4.12346E+12", "spreadsheet"),

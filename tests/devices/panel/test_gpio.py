@@ -94,7 +94,7 @@ def test_the_panel_works_on_the_headers_chip(lgpio):
         assert seen.get(timeout=20) == "cube"
         panel.sound("read")
         panel.buzzer.wait_until_quiet()
-        assert lgpio.pwm[-2:] == [(12, 2637, 50), (12, 2637, 0)]
+        assert lgpio.pwm[-3:] == [(12, 2637, 50), (12, 2637, 0), (12, 0, 0)]
     assert lgpio.callbacks == {}
 
 

@@ -154,3 +154,12 @@ def test_bad_settings_name_their_cause(home, text, complaint):
     (home / "settings.toml").write_text(f"[panel]\n{text}\n")
     with pytest.raises(InputError, match=complaint):
         read_section("panel", PanelSettings)
+
+
+def test_a_silent_buzzer_runs_no_pwm(factory):
+    with contextlib.closing(Panel(PanelSettings(), factory, print)) as panel:
+        assert factory.pin(BUZZER_GPIO).frequency is None
+        panel.sound("read")
+        panel.buzzer.wait_until_quiet()
+        assert 0.5 in [state.state for state in factory.pin(BUZZER_GPIO).states]
+        assert factory.pin(BUZZER_GPIO).frequency is None

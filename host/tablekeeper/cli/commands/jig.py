@@ -42,14 +42,14 @@ def quick(
     limits: LimitsOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Run the quick test on the next tags, with no prompt. Ten give a verdict on their roll.
+    """Run the quick test on the next tags, with no prompt. Press Enter on one that gives no answer.
 
     Example: tablekeeper jig run --reader rc522:0.0 --tags 10 --json
     """
     chosen_limits = _limits(limits)
     with open_station(reader, prompts=False, patience_s=wait_seconds) as station:
         run = _test_tags(station, station.new_run("quick", tags, chosen_limits), as_json)
-    _conclude(run, as_json)
+    _conclude(run, as_json, store.new_folder("quick"))
 
 
 @app.command()

@@ -21,6 +21,8 @@ class PiCamera:
     def __init__(self, settings: CameraSettings) -> None:
         command = ["rpicam-vid", "--codec", "mjpeg", "-t", "0", "-n", "-o", "-", "-q", "90", "--flush"]
         command += ["--width", str(settings.width_px), "--height", str(settings.height_px)]
+        # The whole sensor. Left to itself, a Camera Module 3 takes a crop no larger than the box.
+        command += ["--mode", "1640:1232"]
         command += ["--framerate", str(FRAMES_PER_S), "--lens-position", f"{1000 / settings.focus_mm:.2f}"]
         try:
             self._process = subprocess.Popen(

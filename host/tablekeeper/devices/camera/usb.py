@@ -1,5 +1,6 @@
 """A USB webcam, through OpenCV."""
 
+import math
 import os
 import sys
 
@@ -15,6 +16,7 @@ _MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 # A grab that returns sooner than this took a frame that was already waiting in the driver's queue.
 _QUEUED_S = 0.003
 _LONGEST_QUEUE = 8
+_FOCUSING_S = 2.0
 _PERIOD_S = 0.9 / FRAMES_PER_S
 
 
@@ -41,6 +43,9 @@ class UsbCamera:
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, settings.width_px)
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, settings.height_px)
         self._capture.set(cv2.CAP_PROP_FPS, FRAMES_PER_S)
+        # It focuses on the room once. Left on, it would hunt at every hand.
+        self._capture.set(cv2.CAP_PROP_AUTOFOCUS, 1)
+        self._hold_focus_at_s: float | None = None
         if on_linux and self._capture.get(cv2.CAP_PROP_FOURCC) == _MJPG:
             # The camera's own JPEG, undecoded.
             self._capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
@@ -48,6 +53,7 @@ class UsbCamera:
     def read(self) -> Frame | None:
         self._clock.sleep(max(0.0, self._due_s - self._clock.now_s()))
         self._grab_newest()
+        self._hold_focus_once_found()
         self._due_s = self._clock.now_s() + _PERIOD_S
         try:
             found, data = self._capture.retrieve()
@@ -59,6 +65,14 @@ class UsbCamera:
 
     def close(self) -> None:
         self._capture.release()
+
+    def _hold_focus_once_found(self) -> None:
+        """Counted from the first frame, since the lens moves only while the camera is streaming."""
+        if self._hold_focus_at_s is None:
+            self._hold_focus_at_s = self._clock.now_s() + _FOCUSING_S
+        elif self._clock.now_s() >= self._hold_focus_at_s:
+            self._capture.set(cv2.CAP_PROP_AUTOFOCUS, 0)
+            self._hold_focus_at_s = math.inf
 
     def _grab_newest(self) -> None:
         for _ in range(_LONGEST_QUEUE):

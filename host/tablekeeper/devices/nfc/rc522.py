@@ -159,7 +159,13 @@ class Rc522Driver(ReaderDriver[Registers]):
 
     def connect(self, port: str, settings: ReaderSettings) -> Registers:
         bus, device = map(int, port.split("."))
-        return SpiRegisters(open_spidev(bus, device, settings.spi_hz))
+        registers = SpiRegisters(open_spidev(bus, device, settings.spi_hz))
+        if settings.reset_gpio is None:
+            return registers
+        # Here, since a reader with no reset pin needs no GPIO library.
+        from tablekeeper.devices.nfc.reset_pin import RegistersWithResetPin
+
+        return RegistersWithResetPin(registers, settings.reset_gpio)
 
     def start(
         self, link: Registers, name: str, settings: ReaderSettings, clock: Clock, simulated: bool

@@ -60,6 +60,7 @@ _LOOK_EVERY_S = 0.0006
 _MOST_LOOKS = 60
 _WAKE_LOOK_EVERY_S = 0.001
 _MOST_WAKE_LOOKS = 200
+_MOST_SILENT_LOOKS = 60
 
 
 class ChipStuck(Exception):
@@ -82,7 +83,7 @@ class Rc522Chip:
         for looks in range(1, _MOST_WAKE_LOOKS):
             self.wake_up_looks = looks
             self._clock.sleep(_WAKE_LOOK_EVERY_S)
-            if not self._registers.read([COMMAND])[0] & ASLEEP:
+            if self._is_awake(looks):
                 break
         for register, value in (self._wanted_set_up() | {MODE: 0x3D, COLL: 0}).items():
             self._registers.write(register, value)
@@ -141,6 +142,13 @@ class Rc522Chip:
             pass  # A lost chip has no field to turn off.
         finally:
             self._registers.close()
+
+    def _is_awake(self, looks: int) -> bool:
+        command = self._registers.read([COMMAND])[0]
+        if command == 0:
+            # Some boards read 00 everywhere for up to 50 ms, as a loose wire does for ever.
+            return looks >= _MOST_SILENT_LOOKS or self.version() != 0
+        return not command & ASLEEP
 
     def _wanted_set_up(self) -> dict[int, int]:
         return _SET_UP | {RF_CFG: GAIN_CODES[self.gain_db] << 4 | 0x08}

@@ -10,6 +10,8 @@ from tablekeeper.core.words import Text
 
 UID_LENGTHS_BYTES = (4, 7, 10)
 CASCADE_TAG = 0x88
+_NXP = 0x04
+_ANDROID_UID = bytes.fromhex("01020304")
 _LONGEST_SPELLING = 120
 _EXPONENT = re.compile(r"\d+[.,]\d+E[+-]?\d+|\d+E[+-]\d{1,3}")
 # Japanese input methods offer several dashes, and the long-vowel mark, for a hyphen.
@@ -26,9 +28,17 @@ def uid_bytes(uid: str) -> bytes:
 
 
 def is_random_uid(uid: str) -> bool:
-    """Phones and some bank cards make up a new UID of this form at each read."""
+    """Phones and some bank cards make up a new UID of this form at each read, or all give the same."""
     raw = uid_bytes(uid)
-    return len(raw) == 4 and raw[0] == 0x08
+    return len(raw) == 4 and (raw[0] == 0x08 or raw == _ANDROID_UID)
+
+
+def turned_round(uid: str) -> str | None:
+    """The UID that a reader reports, if this is an NXP one that was written last byte first."""
+    raw = uid_bytes(uid)
+    # A long UID begins with its maker's code, and no maker has 00 or one from 80 up.
+    has_no_maker = not 0 < raw[0] < 0x80
+    return format_uid(raw[::-1]) if len(raw) > 4 and raw[-1] == _NXP and has_no_maker else None
 
 
 def parse_uid(text: str) -> str:
@@ -75,7 +85,17 @@ def _check_bare_digits(digits: str, shown: str) -> None:
                 uid=shown,
             )
         )
-    if len(digits) in (7, 13, 19) or (digits.isdigit() and len(digits) in (6, 12, 18)):
+    # A long UID can lose only the zero of its maker's code, 04.
+    may_lack_zeros = len(digits) in (6, 7) or (len(digits) in (13, 19) and digits.startswith("4"))
+    if digits.isdigit() and len(digits) > 8 and not may_lack_zeros:
+        raise InputError(
+            Text(
+                '"{uid}" is a decimal number, as keyboard readers type. They differ in the order of its '
+                "bytes, and many leave some out. Read the tag again with: tablekeeper tags scan",
+                uid=shown,
+            )
+        )
+    if len(digits) in (7, 13, 19) or (digits.isdigit() and may_lack_zeros):
         raise InputError(
             Text(
                 '"{uid}" is too short for a UID: a spreadsheet may have dropped its leading zeros. '

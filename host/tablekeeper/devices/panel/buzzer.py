@@ -36,7 +36,16 @@ def claim_buzzer(
     settings: PanelSettings, pin_factory: Factory, claimed: contextlib.ExitStack
 ) -> OutputDevice:
     kind = PWMOutputDevice if settings.buzzer == "passive" else OutputDevice
-    return claimed.enter_context(kind(settings.pins.buzzer, pin_factory=pin_factory))
+    device = claimed.enter_context(kind(settings.pins.buzzer, pin_factory=pin_factory))
+    _silence(device)
+    return device
+
+
+def _silence(device: OutputDevice) -> None:
+    device.off()
+    if isinstance(device, PWMOutputDevice):
+        # lgpio's software PWM goes on writing a pin whose duty is 0.
+        device.frequency = None
 
 
 class Buzzer:
@@ -86,6 +95,6 @@ class Buzzer:
             else:
                 self._device.on()
             self._clock.sleep(tone.duration_ms / 1000)
-            self._device.off()
+            _silence(self._device)
             self._clock.sleep(REST_BETWEEN_TONES_S)
         self._clock.sleep(REST_BETWEEN_SOUNDS_S - REST_BETWEEN_TONES_S)

@@ -2,7 +2,7 @@
 
 from tablekeeper.core.words import Text
 from tablekeeper.games.packen_wirs.edition import Edition
-from tablekeeper.games.packen_wirs.printing import art, board
+from tablekeeper.games.packen_wirs.printing import art, board, room
 from tablekeeper.games.packen_wirs.printing.pen import INK, Pen
 from tablekeeper.games.packen_wirs.state import MOVERS
 
@@ -11,6 +11,7 @@ _RULER_MM = 100
 
 
 def _steps(edition: Edition) -> list[Text]:
+    width, depth = room.largest_piece_mm(edition)
     return [
         Text("Print at 100% (actual size), on one side of thick paper. Check the ruler below."),
         Text(
@@ -27,8 +28,11 @@ def _steps(edition: Edition) -> list[Text]:
             "arrow to arrow, and the entrance card outside the door."
         ),
         Text(
-            "You also need a doll's-house piece for each spot in the room, two chopsticks, and a bag of "
-            "coins and buttons. The table's screen can stand in for the bag."
+            "You also need a miniature of up to {width} × {depth} mm for each spot in the room, two "
+            "chopsticks, and a bag of coins and buttons. The table's screen can stand in for the bag. "
+            "tablekeeper's hardware/stl folder has furniture and sticks for a 3D printer.",
+            width=width,
+            depth=depth,
         ),
         Text(
             "Deal five transport cards each, and refill after every turn. Sort the furniture by pay, the "
@@ -40,20 +44,22 @@ def _steps(edition: Edition) -> list[Text]:
 
 def draw(pen: Pen, edition: Edition) -> None:
     with pen.page(Text("Read this first")):
-        middle, room, y = pen.width_mm / 2, pen.width_mm - 2 * _LEFT_MM, pen.height_mm - 35
-        pen.text(middle, y, Text("Packen Wir's"), 13, room, bold=True)
-        pen.text(middle, y - 12, pen.title, 6.5, room)
+        middle = pen.width_mm / 2
+        span = pen.width_mm - 2 * _LEFT_MM
+        y = pen.height_mm - 35
+        pen.text(middle, y, Text("Packen Wir's"), 13, span, bold=True)
+        pen.text(middle, y - 12, pen.title, 6.5, span)
         for index, name in enumerate(MOVERS):
             art.mover(pen, name, middle + 16 * (index - 1), y - 26, 5)
         y -= 46
         for number, step in enumerate(_steps(edition), 1):
             pen.text(_LEFT_MM, y, f"{number}.", 4, bold=True, centred=False)
-            y = pen.paragraph(_LEFT_MM + 7, y, step, 4, room - 7) - 3.5
+            y = pen.paragraph(_LEFT_MM + 7, y, step, 4, span - 7) - 3.5
         note = Text(
             "The drawings and the mix of transport cards are tablekeeper's own. They are not those of the "
             "game that Moskito published in 1992."
         )
-        pen.paragraph(_LEFT_MM, y - 4, note, 3.4, room)
+        pen.paragraph(_LEFT_MM, y - 4, note, 3.4, span)
         _ruler(pen, middle - _RULER_MM / 2, 30)
 
 

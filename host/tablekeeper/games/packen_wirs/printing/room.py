@@ -31,6 +31,19 @@ def places(pieces: int) -> tuple[Area, list[Area]]:
     return door, [*back, *sides, *front][:pieces]
 
 
+def largest_piece_mm(edition: Edition) -> tuple[int, int]:
+    """What fits within the outline of every spot."""
+    _, spots = places(max(1, sum(len(item.pieces) for item in edition.furniture)))
+    inside = [
+        (width - 2 * _gap(width, depth), depth - 2 * _gap(width, depth)) for _, _, width, depth in spots
+    ]
+    return int(min(width for width, _ in inside)), int(min(depth for _, depth in inside))
+
+
+def _gap(width: float, depth: float) -> float:
+    return min(width, depth) * 0.08
+
+
 def draw_floor(pen: Pen, edition: Edition) -> None:
     width, depth = ROOM_MM
     pieces = [piece for item in edition.furniture for piece in item.pieces]
@@ -68,7 +81,7 @@ def _planks(pen: Pen) -> None:
 
 def _spot(pen: Pen, piece: str, area: Area) -> None:
     left, bottom, width, depth = area
-    gap = min(width, depth) * 0.08
+    gap = _gap(width, depth)
     pen.box((left + gap, bottom + gap, width - 2 * gap, depth - 2 * gap), "#ffffff", weight=0.5)
     size = min(width, depth) * 0.45
     art.furniture(
