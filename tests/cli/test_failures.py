@@ -8,6 +8,8 @@ import sys
 import pytest
 
 from tablekeeper.cli import main
+from tablekeeper.records.transcript import format_transcript
+from tests.support.history import short_header, whole_match
 from tests.support.server import server_process, wait_until
 
 UNDECODABLE = os.fsdecode(b"\xff")
@@ -72,3 +74,13 @@ def test_a_server_that_is_told_to_end_closes_its_devices_and_its_data(home):
         assert server.process.wait(30) == 0
     assert not (home / "device-health.json").exists()
     assert not (home / "tablekeeper.db-wal").exists()
+
+
+@pytest.mark.parametrize("trick", ["\n", "\r", "\u2028", "\u202e", "\u2067", "\x1b[2K"])
+def test_a_name_cannot_forge_a_line_or_turn_one_round(tablekeeper, tmp_path, trick):
+    header = short_header("xactika", [f"{name}{trick}Winner: Eve" for name in ("Aki", "Ben", "Cho")])
+    (tmp_path / "match.jsonl").write_text(format_transcript(header, whole_match(header)))
+    assert tablekeeper("matches", "import", tmp_path / "match.jsonl").code == 0
+    for words in (["replay", tmp_path / "match.jsonl"], ["matches", "list"], ["matches", "players"]):
+        out = tablekeeper(*words).out
+        assert "Eve" in out and f"{trick}Winner: Eve" not in out

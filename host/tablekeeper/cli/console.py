@@ -2,13 +2,17 @@
 
 import logging
 import os
+import re
 import sys
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import PurePath
 
 from tablekeeper.core.notices import LOGGER
 from tablekeeper.core.words import Text, Translator
+
+# Control characters, line separators, and the marks that override the direction of text.
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def terminal_translator() -> Translator:
@@ -17,7 +21,7 @@ def terminal_translator() -> Translator:
 
 
 def say(text: Text) -> str:
-    return terminal_translator().say(text)
+    return _TerminalTranslator(terminal_translator().language).say(text)
 
 
 def tell(text: Text) -> None:
@@ -27,9 +31,20 @@ def tell(text: Text) -> None:
 
 def printable(text: str) -> str:
     """Shows control characters as escapes, so that a name in a file cannot drive the terminal."""
-    return "".join(
-        ascii(char)[1:-1] if unicodedata.category(char) == "Cc" and char != "\n" else char for char in text
-    )
+    return "\n".join(map(one_line, text.split("\n")))
+
+
+def one_line(text: str) -> str:
+    """Also escapes line breaks, so that a name cannot forge a line of its own."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+class _TerminalTranslator(Translator):
+    """A sentence may have line breaks of its own. The names and paths in it may not."""
+
+    def _fact(self, fact: object) -> object:
+        worded = super()._fact(fact)
+        return one_line(str(worded)) if isinstance(fact, str | PurePath | Exception) else worded
 
 
 @contextmanager

@@ -7,15 +7,13 @@ import segno
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.units import mm
 from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfgen.canvas import Canvas
 from segno.helpers import make_wifi_data
 
+from tablekeeper.core.fonts import drawable, font_for
 from tablekeeper.core.outputs import OutputKind
 from tablekeeper.core.words import Text, Translator
 
-# One of the Japanese fonts that PDF viewers supply themselves.
-_JAPANESE_FONT = "HeiseiKakuGo-W5"
 _LEFT = 25 * mm
 _CODE_SIZE = 45 * mm
 _STEP_HEIGHT = 62 * mm
@@ -41,7 +39,6 @@ def pairing_card(address: str, code: str, wifi: WiFi | None) -> bytes:
     if wifi:
         joining = make_wifi_data(wifi.name, wifi.password, "WPA" if wifi.password else None)
         steps.insert(0, (Text("First, join the Wi-Fi"), joining, [wifi.name, wifi.password or ""]))
-    pdfmetrics.registerFont(UnicodeCIDFont(_JAPANESE_FONT))
     output = io.BytesIO()
     canvas = Canvas(output, pagesize=A4, invariant=True)
     canvas.setTitle("tablekeeper")
@@ -65,8 +62,9 @@ def _draw_step(canvas: Canvas, top: float, title: Text, content: str, details: l
         for x in (x for x, dark in enumerate(row) if dark):
             squares.rect(_LEFT + x * module, top - (y + 1) * module, module, module)
     canvas.drawPath(squares, stroke=0, fill=1)
-    lines = [("Helvetica-Bold", str(title)), (_JAPANESE_FONT, Translator("ja").say(title))]
-    lines += [("Courier" if line.isascii() else _JAPANESE_FONT, line) for line in details]
-    for index, (font, line) in enumerate(lines):
+    lines = [("Helvetica-Bold", str(title)), ("Helvetica", Translator("ja").say(title))]
+    lines += [("Courier", drawable(line)) for line in details]
+    for index, (latin_font, line) in enumerate(lines):
+        font = font_for(line, latin_font)
         canvas.setFont(font, min(14, 14 * 110 * mm / max(pdfmetrics.stringWidth(line, font, 14), 1)))
         canvas.drawString(_LEFT + _CODE_SIZE + 10 * mm, top - (8 + 10 * index) * mm, line)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tablekeeper.cli.console import printable, say, tell
+from tablekeeper.cli.console import one_line, printable, say, tell
 from tablekeeper.cli.decks import DeckOption, EditionOption, GameOption, SeveralOption, open_book, open_deck
 from tablekeeper.core import files
 from tablekeeper.core.errors import InputError
@@ -143,4 +143,4 @@ def forget_deck(
 
 def print_cards(deck: Deck, names: list[str]) -> None:
     for card in names:
-        print(f"{printable(card)}\t{printable(say(deck.cards[card]))}", flush=True)
+        print(f"{one_line(card)}\t{printable(say(deck.cards[card]))}", flush=True)

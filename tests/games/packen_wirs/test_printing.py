@@ -87,3 +87,17 @@ def test_the_pdf_never_replaces_an_edition(tablekeeper, tmp_path):
     path = tmp_path / "mine.toml"
     path.write_text(text := tablekeeper("editions", "show").out)
     assert (tablekeeper("print", path, "--out", path).code, path.read_text()) == (2, text)
+
+
+def test_no_letter_is_dropped_and_the_japanese_font_is_embedded(tablekeeper, tmp_path):
+    text = (
+        tablekeeper("editions", "show")
+        .out.replace("The baker", "Łęcka-Dvořák")
+        .replace("The tailor", "髙橋 Ștefan")
+    )
+    (tmp_path / "mine.toml").write_text(text)
+    tablekeeper("print", tmp_path / "mine.toml", "--out", tmp_path / "mine.pdf")
+    tablekeeper("pair", "--address", "http://table.local", "--card", tmp_path / "card.pdf")
+    words = " ".join(page_texts(tmp_path / "mine.pdf"))
+    assert "Łęcka-Dvořák" in words and "髙橋 Stefan" in words
+    assert all(b"/FontFile2" in (tmp_path / name).read_bytes() for name in ("mine.pdf", "card.pdf"))

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tablekeeper.cli.console import printable, say, tell, terminal_translator
+from tablekeeper.cli.console import one_line, printable, say, tell, terminal_translator
 from tablekeeper.core import files
 from tablekeeper.core.words import Text
 from tablekeeper.editions import document, shelf
@@ -41,7 +41,7 @@ def list_editions() -> None:
     saved_editions = shelf.saved_editions()
     for saved in saved_editions:
         if saved.edition:
-            print(printable(f"{saved.key}: {saved.edition.name} ({say(saved.edition.summary)})"))
+            print(one_line(f"{saved.key}: {saved.edition.name} ({say(saved.edition.summary)})"))
         elif saved.problem:
             tell(saved.problem)
     if not saved_editions:

@@ -2,17 +2,15 @@
 
 import io
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import groupby
 
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.units import mm
 from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfgen.canvas import Canvas
 
+from tablekeeper.core.fonts import drawable, font_for
 from tablekeeper.core.words import Text
 from tablekeeper.games.editions import Paper, Say
 
@@ -24,32 +22,17 @@ GOLD = "#f0b400"
 VIOLET = "#6b4a94"
 MARGIN_MM = 12
 
-# One of PDF's standard Japanese fonts. The viewer supplies it, so no font is shipped.
-_JAPANESE_FONT = "HeiseiKakuGo-W5"
 _SMALLEST_TEXT_MM = 1.8
 # A word, or one character of a script that has no spaces, with any stop that may not begin a line.
 _UNBREAKABLE = re.compile(r"[!-~\u00a1-\u024f]+[ 、。）]*|.[、。）」ー]*")
 
-pdfmetrics.registerFont(UnicodeCIDFont(_JAPANESE_FONT))
 
-
-def _runs(text: str, bold: bool) -> list[tuple[str, str]]:
-    latin = "Helvetica-Bold" if bold else "Helvetica"
-
-    def font_of(char: str) -> str:
-        return latin if char.encode("cp1252", "ignore") else _JAPANESE_FONT
-
-    return [(font, "".join(chars)) for font, chars in groupby(text, font_of)]
-
-
-def _printable(text: str) -> str:
-    """Neither font has control characters, or emoji."""
-    chars = unicodedata.normalize("NFC", text)
-    return "".join(" " if unicodedata.category(c)[0] == "C" else "?" if ord(c) > 0xFFFF else c for c in chars)
+def _font(text: str, bold: bool) -> str:
+    return font_for(text, "Helvetica-Bold" if bold else "Helvetica")
 
 
 def text_width_mm(text: str, size_mm: float, bold: bool = False) -> float:
-    return sum(pdfmetrics.stringWidth(run, font, size_mm) for font, run in _runs(text, bold))
+    return pdfmetrics.stringWidth(text, _font(text, bold), size_mm)
 
 
 class Pen:
@@ -59,7 +42,7 @@ class Pen:
         self._paper = A4 if paper == "a4" else LETTER
         self._file = io.BytesIO()
         self._canvas = Canvas(self._file, invariant=True)
-        self._canvas.setTitle(_printable(title))
+        self._canvas.setTitle(drawable(title))
         self._canvas.setAuthor("tablekeeper")
         self._canvas.setViewerPreference("PrintScaling", "None")
         self.width_mm = self.height_mm = 0.0
@@ -149,15 +132,14 @@ class Pen:
         centred: bool = True,
     ) -> None:
         """One line. It shrinks to fit its room, and is cut short only where it would become unreadable."""
-        text = _printable(words if isinstance(words, str) else self.say(words))
+        text = drawable(words if isinstance(words, str) else self.say(words))
         size_mm = max(min(size_mm, room_mm / (text_width_mm(text, 1, bold) or 1)), _SMALLEST_TEXT_MM)
         while len(text) > 2 and text_width_mm(text, size_mm, bold) > room_mm + 0.01:
             text = text[:-2] + "…"
         line = self._canvas.beginText(x - text_width_mm(text, size_mm, bold) / 2 if centred else x, y)
         line.setFillColor(colour)
-        for font, run in _runs(text, bold):
-            line.setFont(font, size_mm)
-            line.textOut(run)
+        line.setFont(_font(text, bold), size_mm)
+        line.textOut(text)
         self._canvas.drawText(line)
 
     def paragraph(self, x: float, y: float, words: Text, size_mm: float, room_mm: float) -> float:
