@@ -1,14 +1,14 @@
 import pytest
 
 from tablekeeper.app.configured import configured_hardware
+from tablekeeper.app.settings import SettingsFile
 from tablekeeper.app.settings_file import save_section
 from tablekeeper.core.clock import SystemClock
-from tablekeeper.devices.nfc.settings import ReaderSettings
 from tablekeeper.devices.panel import PanelSettings
 
 
 def hardware():
-    return configured_hardware(ReaderSettings(), tags=None, clock=SystemClock())
+    return configured_hardware(SettingsFile().current, tags=None, clock=SystemClock())
 
 
 @pytest.mark.parametrize("exit_code", [0, 1])

@@ -49,7 +49,7 @@ def test_a_configured_reader_that_is_missing_never_turns_into_a_simulated_one(mo
     with application() as server:
         assert "Watch a game" not in server.client.get("/").text
         server.start(header())
-        (health,) = wait_until(lambda: server.services.loop.snapshot.health)
+        (health,) = wait_until(lambda: server.loop.snapshot.health)
         assert (health.ok, health.simulated) == (False, False)
         assert "spidev" in server.client.get("/").text
         virtual = {"game": "xactika", "players": [], "mode": "watch"}

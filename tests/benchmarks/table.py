@@ -71,7 +71,7 @@ def touches(server):
     """Plays a match, and yields each card's event, the moment, and the way to touch it to the pad."""
     gc.freeze()  # As `serve` does.
     match_id, draw, count = server.start(FOUR_PLAYERS), random.Random(1), 0
-    wait_until(lambda: server.services.loop.snapshot.has_working("reader"))
+    wait_until(lambda: server.loop.snapshot.has_working("reader"))
     for seq, event in enumerate(honest_match(1, 4, 20)[0], 1):
         if event["do"] != "play":
             server.send(match_id, event)
@@ -80,9 +80,9 @@ def touches(server):
         yield (
             event,
             time.time(),
-            lambda card=event["card"]: server.services.virtual.rig.touch("xactika", [card]),
+            lambda card=event["card"]: server.rig.touch("xactika", [card]),
         )
-        wait_until(lambda seq=seq: server.services.loop.snapshot.stored.match.seq == seq)
+        wait_until(lambda seq=seq: server.loop.snapshot.stored.match.seq == seq)
         time.sleep(0.05)
         if (count := count + 1) == SAMPLES:
             return
@@ -96,7 +96,7 @@ def tag_to_page_ms():
         page.evaluate(NOTE_DRAWS)
         arrived_s = {}
         for _, at_s, touch in touches(server):
-            arrived_s[server.services.loop.snapshot.stored.match.seq + 1] = at_s
+            arrived_s[server.loop.snapshot.stored.match.seq + 1] = at_s
             touch()
         page.wait_for_timeout(500)
         drawn_ms = page.evaluate("window.drawnAtMs")
@@ -112,16 +112,17 @@ def held_lights(match):
 
 
 def tag_to_led_ms(folder):
-    with server_thread(bench=True) as server, MicroPythonBoard(Path(folder, "pico")) as board:
-        rig, devices, times_ms = server.services.virtual.rig, server.services.devices, []
+    with server_thread() as server, MicroPythonBoard(Path(folder, "pico")) as board:
+        rig = server.rig
+        times_ms = []
         link = lambda on_health, _: LedLink(UNDIMMED, on_health, ports=board.ports)  # noqa: E731
-        devices.use(Hardware(rig.tags, rig.pad.open_reader, link))
-        devices.pad.intercepts.append(rig.lift_at_the_beep)
-        wait_until(lambda: server.services.loop.snapshot.has_working("lights"))
+        readers = {"reader": rig.pad.open_reader}
+        server.hosted.supervisor.use(Hardware(rig.tags, readers, link, on_read=rig.lift_at_the_beep))
+        wait_until(lambda: server.loop.snapshot.has_working("lights"))
         # With nothing blinking, the first change on the strip is the card's doing.
-        devices.lights.hold(True)
+        server.devices.lights.hold(True)
         for event, at_s, touch in touches(server):
-            before, match = board.colours(), server.services.loop.snapshot.stored.match
+            before, match = board.colours(), server.loop.snapshot.stored.match
             # A lead only makes its seat blink, which cannot be seen while the lights are held.
             changes = held_lights(match) != held_lights(after(match, event))
             touch()

@@ -26,8 +26,8 @@ from tablekeeper.bench.room_picture import corners_px, draw_room
 from tablekeeper.devices.camera.frames import Frame
 from tablekeeper.devices.camera.settings import CameraSettings
 from tablekeeper.rooms import syllabus
-from tablekeeper.rooms.course import STILL_S, Course
 from tablekeeper.rooms.shelf import ProfileFile, Room
+from tablekeeper.rooms.teaching_session import STILL_S, TeachingSession
 from tablekeeper.vision import Lesson, Referee, make_layout
 from tests.support import camera
 from tests.support.server import server_process, wait_until
@@ -69,7 +69,7 @@ def teach_on_the_page():
     views = ["empty", "carpet", *syllabus.views_of(PIECES, list(filter(scene.can_open, PIECES)))]
     pictures = [photograph(scene.posed_for(view)) for view in views]
     with closing(Room(ProfileFile("room"), CameraSettings())) as room:
-        course = Course(Lesson(make_layout(fields)), views, room, clock, {})
+        course = TeachingSession(Lesson(make_layout(fields)), views, room, clock, {})
         examining_s, started_s = 0, time.process_time()
         for view, picture in zip(views, pictures, strict=True):
             assert course.prompt.view == view, course.prompt

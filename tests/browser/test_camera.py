@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from tablekeeper.bench.room import PICTURE_PX
 from tablekeeper.bench.room_picture import corners_px
+from tablekeeper.web.sessions.room import RoomSession
 from tests.support import camera
 from tests.support.chromium import PHONE, overflows_sideways
 from tests.support.server import server_thread, wait_until
@@ -40,7 +41,7 @@ def test_a_person_rearranges_the_bench_room_and_stops_the_payout(visit, photogra
         page.locator("#camera-confirm").click()
         expect(panel).to_have_count(0)
         assert server.result(match_id)["scores"] == [0, 0, 0]
-        assert server.services.store.picture_seqs(match_id) == [3]
+        assert server.store.picture_seqs(match_id) == [3]
 
 
 def test_a_room_is_taught_on_the_page(visit, photograph):
@@ -60,7 +61,7 @@ def test_a_room_is_taught_on_the_page(visit, photograph):
         page.get_by_label("The room has a carpet").uncheck()
         page.locator("#start").click()
 
-        prompt, room = page.locator('[data-slot="prompt"]'), server.services.virtual.rig.room
+        prompt, room = page.locator('[data-slot="prompt"]'), server.rig.room
         expect(prompt).to_contain_text("armchair: put it on its spot")
         page.get_by_role("button", name="Hand over the box").click()
         expect(prompt).to_contain_text("A hand or a stick is over the box.")
@@ -68,12 +69,12 @@ def test_a_room_is_taught_on_the_page(visit, photograph):
         room.put("armchair", "spot")
         room.reach_in(False)
         expect(prompt).to_contain_text("armchair: stand it in the middle")
-        station = server.services.devices.camera
-        while view := station.guide.prompt.view:
+        session = server.session(RoomSession)
+        while view := session.guide.prompt.view:
             server.client.post("/room/step", json={"do": "skip", "view": view})
         expect(prompt).to_contain_text("The profile holds")
         photograph(page, "room-passed")
         page.locator("#finish").click()
         expect(page.locator("main")).to_contain_text("pieces that the camera was not taught: sofa, dresser")
-        wait_until(lambda: station.guide is None)
+        wait_until(lambda: session.guide is None)
         photograph(page, "room-overview")

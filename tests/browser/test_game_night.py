@@ -18,7 +18,7 @@ def test_a_phone_takes_a_seat_bids_calls_and_sees_its_own_hand(visit, photograph
         table = visit(server.url, language=language)
         expect(table.locator("svg.qr")).to_be_visible()
         photograph(table, f"invitation-{language}")
-        link = f"{server.url}/join/{server.services.access.code('join')}"
+        link = f"{server.url}/join/{server.hosted.seats.joining.code()}"
         phone = visit(link, PHONE, language, extra_http_headers=ELSEWHERE)
         photograph(phone, f"join-{language}")
         phone.get_by_role("button", name="Ben").click()

@@ -12,7 +12,7 @@ from tests.support.history import HTTP, jpeg, jsonl, short_header, whole_match
 @pytest.fixture
 def finished(server):
     """A match of each game, each with an undone entry that has a picture. The last is on the table."""
-    store = server.services.store
+    store = server.store
     for game in all_games():
         header = short_header(game, ("Aki", "Björn", "千夏", "Maximiliane Oberhuber"))
         events = whole_match(header)
@@ -45,7 +45,7 @@ def test_a_replay_and_a_rematch_by_keyboard_alone(server, finished, visit, photo
     page.wait_for_url(f"**/matches/{finished.id}")
     page.get_by_role("button", name="Rematch").press("Enter")
     expect(page.locator("#live")).to_have_attribute("data-seq", "0")
-    assert server.services.loop.snapshot.stored.match.header == finished.match.header
+    assert server.loop.snapshot.stored.match.header == finished.match.header
 
 
 def test_the_history_fits_a_phone_in_japanese_and_imports_a_file(

@@ -19,7 +19,7 @@ class Hands:
         expect(self.page.locator("#live")).to_have_attribute("data-seq", str(self.seq))
 
     def slide(self, card, entries=1):
-        wait_until(lambda: self.server.services.loop.snapshot.has_working("reader"))
+        wait_until(lambda: self.server.loop.snapshot.has_working("reader"))
         assert self.server.client.post("/page/virtual/touch", json={"cards": [card]}).status_code == 200
         self._await(entries)
 
@@ -154,7 +154,7 @@ def test_a_game_can_be_watched_to_its_end(server, visit):
 def test_a_seated_phone_plays_its_own_turn_and_alone_may_peek(server, visit, photograph):
     match_id = server.start(header())
     server.send(match_id, *LOADS, chip("red", 2), PASS)
-    link = f"{server.url}/join/{server.services.access.code('join')}"
+    link = f"{server.url}/join/{server.hosted.seats.joining.code()}"
     phone = visit(link, PHONE, extra_http_headers={"X-Forwarded-For": "192.0.2.7"})
     phone.get_by_role("button", name="Björn").press("Enter")
     hands = Hands(phone, server)

@@ -24,7 +24,7 @@ def test_an_owner_goes_from_the_set_up_page_to_an_enrolled_deck(visit):
         assert not overflows_sideways(page)
         page.click("#leave")
         expect(page.locator(".t-total")).to_contain_text("1 of 81")
-        wait_until(lambda: server.services.loop.snapshot.has_working("reader"))
+        wait_until(lambda: server.loop.snapshot.has_working("reader"))
 
         page.set_input_files("[name=file]", CLEAN)
         page.click("#import-tags button")

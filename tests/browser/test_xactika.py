@@ -34,7 +34,7 @@ def start_from_page(page, button, names=NAMES[:3], variant="high", rounds=1):
 
 
 def slide(server, *cards, uids=()):
-    wait_until(lambda: server.services.loop.snapshot.has_working("reader"))
+    wait_until(lambda: server.loop.snapshot.has_working("reader"))
     assert server.client.post("/page/virtual/touch", json={"cards": cards, "uids": uids}).status_code == 200
 
 
@@ -43,7 +43,7 @@ def test_a_whole_match_goes_through_the_simulated_chip_to_the_winner(server, vis
     photograph(page, "start")
     start_from_page(page, "Try the virtual table", variant="bid", rounds=2)
     events, scores = honest_match(seed=5, seats=3, rounds=2, variant="bid")
-    transfers_before = server.services.virtual.rig.pad.chip.transfers
+    transfers_before = server.rig.pad.chip.transfers
     for seq, event in enumerate(events, 1):
         if event["do"] == "play":
             slide(server, event["card"])
@@ -58,7 +58,7 @@ def test_a_whole_match_goes_through_the_simulated_chip_to_the_winner(server, vis
             photograph(page, f"xactika-{seq}")
     expect(page.locator(".prompt")).to_have_text(f"★ {NAMES[scores.index(max(scores))]} wins!")
     assert [int(cell.lstrip("★")) for cell in page.locator("tfoot td").all_inner_texts()] == scores
-    assert server.services.virtual.rig.pad.chip.transfers - transfers_before > 48 * 20
+    assert server.rig.pad.chip.transfers - transfers_before > 48 * 20
     expect(page.locator(".toolbar")).to_contain_text("bench match")
     assert list(MatchStore(Database(database_path())).load("1").match.outcome.scores) == scores
     photograph(page, "xactika-winner")
@@ -83,7 +83,7 @@ def test_a_phone_keeps_score_with_one_tap_a_trick_or_one_a_player(server, visit,
     page.locator('input[name="tricks[1]"][value="2"]').click()
     expect(page.locator(".prompt")).to_have_text("★ 千夏の優勝！")
     assert server.result("1")["scores"] == [5, 3, 8]
-    assert not server.services.store.summary("1").bench
+    assert not server.store.summary("1").bench
     assert not overflows_sideways(page)
 
 
@@ -129,7 +129,7 @@ def test_a_double_tap_counts_once(server, visit):
     reach(page, 2)
     press(page, "Aki")
     reach(page, 3)
-    assert server.services.loop.snapshot.stored.match.state.round.tricks_won == (1, 1, 0)
+    assert server.loop.snapshot.stored.match.state.round.tricks_won == (1, 1, 0)
 
 
 def test_a_correction_shows_its_effect_before_it_is_made(server, visit, photograph):

@@ -7,12 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tablekeeper.bench.clock import BenchClock
-from tablekeeper.delivery.camera_call import call_of
-from tablekeeper.delivery.carry import Carry
-from tablekeeper.delivery.carry_notes import Notes
+from tablekeeper.delivery.carry import Blinded, Carry, Judged, Moved, Unchanged, step
+from tablekeeper.delivery.notes import Notes
+from tablekeeper.delivery.view import view_of
+from tablekeeper.games import all_games
 from tablekeeper.games.camera import DeliveryRequest
+from tablekeeper.records.match import Match
+from tablekeeper.records.parsing import parse_event, parse_header
 from tablekeeper.vision import Verdict
-from tests.support.camera import seen
+from tests.support.camera import ARRIVE, HELPER, header, seen
 
 PIANO = DeliveryRequest("in_carry", "2/b", ("piano",), ("sofa",), strict_carpet=False)
 DINING = DeliveryRequest("in_carry", "1/a", ("table", "chair"), (), strict_carpet=False)
@@ -20,30 +23,39 @@ EMPTY, LANDED, PLACED = (seen(piano=state, sofa="placed") for state in ("absent"
 
 
 class Watch:
-    def __init__(self, wish=PIANO, notes=None):
-        self.clock, self.carry = BenchClock(), Carry(wish, notes or Notes(), countdown_s=3)
+    def __init__(self, request=PIANO, notes=None):
+        self.clock = BenchClock()
+        self.carry = Carry(request, notes or Notes(), countdown_s=3)
+
+    def observe(self, kind, *facts):
+        self.carry = step(self.carry, kind(*facts, self.clock.now_s()))
 
     def show(self, *verdicts, for_s=10, later=None):
         """Each scene in turn, at ten frames a second. Returns whether the last was paid for."""
         for verdict in verdicts:
-            self.carry.disturbed()
-            self.carry.judged(verdict, repr(verdict).encode(), self.clock.now_s())
+            self.observe(Moved)
+            self.observe(Judged, verdict, repr(verdict).encode())
             paid = self.wait(for_s, later or verdict)
         return paid
 
     def wait(self, duration_s, verdict):
         for _ in range(round(duration_s * 10)):
             self.clock.sleep(0.1)
-            if self.carry.wants_second_look(self.clock.now_s()) and not self.carry.has_looked_again:
-                self.carry.judged(verdict, b"second", self.clock.now_s())
-            elif self.carry.stays_still(self.clock.now_s()):
+            if self.carry.wants_second_look(self.clock.now_s()):
+                self.observe(Judged, verdict, b"second")
+            else:
+                self.observe(Unchanged)
+            if self.carry.is_due:
                 return True
         return False
 
     @property
+    def view(self):
+        return view_of(self.carry, str, (960, 720), self.clock.now_s())
+
+    @property
     def words(self):
-        call = call_of(self.carry, str, (960, 720), self.clock.now_s())
-        return [str(line) for line in (call.headline, *call.hints)]
+        return [str(line) for line in (self.view.headline, *self.view.hints)]
 
 
 def test_a_clean_delivery_is_paid_after_the_whole_countdown():
@@ -68,12 +80,12 @@ def test_a_second_look_that_disagrees_does_not_pay():
     assert watch.words[0] == "The camera is unsure. The table decides."
 
 
-@pytest.mark.parametrize("view", ["blocked", "lost"])
-def test_a_view_that_is_not_clear_changes_nothing(view):
+@pytest.mark.parametrize(("view", "for_s"), [("blocked", 60), ("lost", 1)])
+def test_a_view_that_is_not_clear_changes_nothing(view, for_s):
     watch = Watch()
     watch.show(EMPTY, LANDED)
     notes = watch.carry.notes
-    assert not watch.show(Verdict(view))
+    assert not watch.show(Verdict(view), for_s=for_s)
     assert (watch.carry.notes, watch.carry.proposal) == (notes, None)
     assert watch.show(PLACED)
 
@@ -137,7 +149,8 @@ def test_before_a_carry_the_room_is_only_checked():
     [
         (False, "ok", "misplaced", True, False),
         (True, "ok", "misplaced", False, False),
-        (True, "shifted", "on_carpet", True, True),
+        (True, "ok", "on_carpet", True, True),
+        (True, "shifted", "on_carpet", False, True),
         (False, None, "misplaced", True, None),
         (True, None, "misplaced", False, None),
     ],
@@ -148,9 +161,9 @@ def test_the_landing(strict, carpet, landing, paid, landing_seen):
     assert watch.carry.landing_seen is landing_seen
 
 
-@pytest.mark.parametrize("wish", [replace(PIANO, delivered=("sofa", "harp")), replace(PIANO, carried=())])
-def test_what_the_camera_cannot_check_it_does_not_pay(wish):
-    watch = Watch(wish)
+@pytest.mark.parametrize("wanted", [replace(PIANO, delivered=("sofa", "harp")), replace(PIANO, carried=())])
+def test_what_the_camera_cannot_check_it_does_not_pay(wanted):
+    watch = Watch(wanted)
     assert not watch.show(EMPTY, PLACED)
     assert watch.carry.proposal is None
 
@@ -158,8 +171,55 @@ def test_what_the_camera_cannot_check_it_does_not_pay(wish):
 def test_hints_stay_up_while_hands_are_at_work():
     watch = Watch()
     watch.show(seen(piano="misplaced", sofa="open"))
-    watch.carry.disturbed()
+    watch.observe(Moved)
     assert watch.words[1:] == ["piano: 14 mm too far left", "sofa: a door or drawer is open"]
+
+
+@pytest.mark.parametrize("gap", ["blind", "box lost", "box lost in spells"])
+def test_a_carry_that_was_out_of_sight_is_left_to_the_table(gap):
+    watch = Watch()
+    watch.show(EMPTY)
+    if gap == "blind":
+        watch.observe(Blinded)
+        watch.clock.sleep(6)
+    else:
+        spells = 1 if gap == "box lost" else 6
+        watch.show(*[Verdict("lost")] * spells, for_s=6 / spells)
+    assert not watch.show(EMPTY, LANDED, PLACED)
+    assert "missed part of the carry" in watch.words[0]
+
+
+@pytest.mark.parametrize("strict", [False, True])
+@pytest.mark.parametrize("carpet", ["turned", "shifted", "missing", "unsure"])
+def test_nothing_is_paid_until_the_carpet_has_been_seen_straight(carpet, strict):
+    watch = Watch(replace(PIANO, strict_carpet=strict))
+    assert not watch.show(*(seen(carpet, piano=state, sofa="placed") for state in ("on_carpet", "placed")))
+    assert "the carpet was not seen lying straight" in watch.words[0]
+    assert watch.words[1].startswith("carpet: ")
+    assert watch.carry.proposal is None
+    assert watch.show(PLACED)
+
+
+@pytest.mark.parametrize(("angle_deg", "ends_to_the_right"), [(40, True), (320, False)])
+def test_an_arrow_shows_how_to_turn_the_carpet_also_while_hands_are_at_work(angle_deg, ends_to_the_right):
+    turned = seen("turned", piano="on_carpet", sofa="placed")
+    watch = Watch()
+    watch.show(replace(turned, carpet=replace(turned.carpet, angle_deg=angle_deg)))
+    watch.observe(Moved)
+    (arrow,) = [mark.points for mark in watch.view.marks if mark.kind == "arrow"]
+    # It arches over the middle, so clockwise is to the right.
+    assert (arrow[len(arrow) // 2][0] > arrow[0][0]) is ends_to_the_right
+
+
+def test_a_card_that_names_a_piece_twice_is_not_paid_for_one():
+    game = all_games()["packen-wirs"]
+    match = Match.begin(parse_header(header(["chair", "chair"], ["sofa"])))
+    for fields in (ARRIVE, HELPER):
+        match = match.after(parse_event(game, fields))
+    watch = Watch(game.camera.request(match.state))
+    assert not watch.show(seen(chair="absent"), seen(chair="placed"))
+    assert "names one piece twice" in watch.words[0]
+    assert watch.carry.proposal is None
 
 
 STATES = st.sampled_from(

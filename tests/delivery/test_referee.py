@@ -10,14 +10,15 @@ from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.room import BenchRoom
 from tablekeeper.bench.room_camera import BenchCamera
 from tablekeeper.core.words import Text
-from tablekeeper.delivery.lookout import Lookout
-from tablekeeper.delivery.referee import TableReferee
+from tablekeeper.delivery.frame_judge import FrameJudge
+from tablekeeper.delivery.watcher import DeliveryWatcher
 from tablekeeper.games.values import Press
 from tablekeeper.records.database import Database, database_path
 from tablekeeper.records.parsing import parse_event, parse_header
 from tablekeeper.records.store import MatchStore, Source
 from tablekeeper.rooms.shelf import ProfileFile
 from tablekeeper.table.loop import TableLoop
+from tablekeeper.table.signals import holds_still
 from tablekeeper.table.table import Refused, Table
 from tablekeeper.vision import decode_picture
 from tests.support.camera import ARRIVE, HELPER, PAY, UNDO, header, seen
@@ -33,19 +34,20 @@ class Stage:
         self.room.stock(["dresser"])
         self.camera = BenchCamera(self.room, self.clock)
         self.profile = SimpleNamespace(piece_names=["dresser", "chair", "sofa"])
-        self.state, self.judged, self.held, self.sounds = "absent", 0, False, []
+        self.state = "absent"
+        self.judged = 0
+        self.sounds = []
         self.power_on()
         self.id = self.do(lambda table: table.start(parse_header(header()))).id
 
     def power_on(self):
         self.loop = TableLoop(Table(self.store))
-        self.referee = TableReferee(self.loop, self.clock, Source("camera"), 2, self.hold)
-        self.loop.listen(self.referee.follow)
+        self.watcher = DeliveryWatcher(self.loop, self.clock, Source("camera"), 2)
         self.loop.listen(lambda _, cues: self.sounds.extend((cue.sound, self.held) for cue in cues))
         loaded = Future()
         loaded.set_result(self)
         room = SimpleNamespace(referee=lambda pieces: loaded, profiles=ProfileFile("room"))
-        self.lookout = Lookout(self.referee, room, self.clock)
+        self.frame_judge = FrameJudge(self.watcher, room, self.clock)
 
     def restart(self):
         self.loop.close()
@@ -54,8 +56,9 @@ class Stage:
     def close(self):
         self.loop.close()
 
-    def hold(self, held):
-        self.held = held
+    @property
+    def held(self):
+        return holds_still(self.loop.snapshot)
 
     def judge(self, picture, expect):
         self.judged += 1
@@ -72,10 +75,7 @@ class Stage:
             self.do(lambda table, event=event: table.submit(self.id, event, Source("http")))
 
     def press(self, button):
-        source = Source("panel")
-        self.do(
-            lambda table: self.referee.pressed(table, button, source) or table.sense(Press(button), source)
-        )
+        self.do(lambda table: table.sense(Press(button), Source("panel")))
 
     def put(self, *places, for_s=0.8):
         for place in places:
@@ -86,7 +86,7 @@ class Stage:
     def wait(self, duration_s):
         for _ in range(round(duration_s * 10)):
             self.do(lambda table: None)
-            self.lookout.see(self.camera.read())
+            self.frame_judge.see(self.camera.read())
         self.do(lambda table: None)
 
     @property
@@ -94,7 +94,7 @@ class Stage:
         return self.loop.snapshot.stored.match
 
     @property
-    def call(self):
+    def view(self):
         return self.loop.snapshot.camera
 
     def scores_after_a_while(self):
@@ -115,13 +115,13 @@ def stage():
 
 def test_it_pays_stores_the_picture_and_frees_the_lights_for_the_celebration(stage):
     stage.put("carpet", "spot")
-    assert (stage.call.seconds_left, stage.held) == (2, True)
+    assert (stage.view.seconds_left, stage.held) == (2, True)
     assert stage.scores_after_a_while() == PAID
     entry = stage.last_entry()
     assert (entry.source, entry.event.landing_seen) == ("camera", True)
     assert decode_picture(stage.store.picture(stage.id, entry.seq)).shape == (720, 960, 3)
     assert stage.sounds[-3:] == [("read", True), ("read", True), ("won", False)]
-    assert stage.call is None
+    assert stage.view is None
 
 
 def test_a_still_scene_is_judged_once_and_a_moving_one_never(stage):
@@ -137,7 +137,7 @@ def test_any_button_stops_the_countdown_and_does_nothing_else(stage, button):
     assert stage.loop.snapshot.pending == stage.match.game.idle
     stage.press("ok")
     assert stage.scores_after_a_while() == UNPAID
-    assert str(stage.call.headline) == "The payout was stopped. The table decides."
+    assert str(stage.view.headline) == "The payout was stopped. The table decides."
     stage.press("up")
     stage.press("ok")
     assert stage.match.outcome.scores == PAID
@@ -152,7 +152,7 @@ def test_an_answer_that_the_table_has_begun_is_not_overtaken(stage):
 
 def test_a_topple_is_remembered_across_a_restart_and_an_undone_helper(stage):
     stage.put("toppled")
-    evidence = stage.referee.duty.carry.picture_for(False)
+    evidence = stage.watcher.watched.carry.picture_for(False)
     stage.restart()
     stage.send(UNDO)
     stage.put("outside")
@@ -173,13 +173,37 @@ def test_an_undone_verdict_is_never_paid_again_even_with_the_notes_lost(stage, h
     stage.restart()
     stage.put("carpet", "spot")
     assert stage.scores_after_a_while() == UNPAID
-    assert "was undone" in str(stage.call.headline)
+    assert "was undone" in str(stage.view.headline)
 
 
 def test_a_restart_in_a_clean_carry_still_pays(stage):
     stage.restart()
-    stage.put("spot")
+    stage.put("outside", "spot")
     assert stage.scores_after_a_while() == PAID
+
+
+@pytest.mark.parametrize("absence", ["restart", "another match"])
+def test_a_piece_that_came_in_while_the_camera_was_away_is_left_to_the_table(stage, absence):
+    if absence == "restart":
+        stage.restart()
+    else:
+        stage.do(lambda table: table.start(parse_header(header())))
+        stage.do(lambda table: table.resume(stage.store.load(stage.id)))
+    stage.put("carpet", "spot")
+    assert stage.scores_after_a_while() == UNPAID
+    assert "missed part of the carry" in str(stage.view.headline)
+
+
+def test_six_blind_seconds_leave_the_carry_to_the_table_also_after_a_restart(stage):
+    stage.frame_judge.cannot_see(Text("The camera cannot judge, so the table decides."))
+    stage.clock.sleep(6)
+    stage.put("outside")
+    stage.restart()
+    stage.put("outside", "carpet", "spot")
+    assert stage.scores_after_a_while() == UNPAID
+    assert "missed part of the carry" in str(stage.view.headline)
+    stage.press("ok")
+    assert stage.match.outcome.scores == PAID
 
 
 def test_damaged_notes_are_not_taken_for_clean_ones(stage, home):
@@ -190,12 +214,12 @@ def test_damaged_notes_are_not_taken_for_clean_ones(stage, home):
     assert stage.scores_after_a_while() == UNPAID
 
 
-def test_losing_the_camera_ends_the_countdown_and_frees_the_lights(stage):
+def test_losing_the_camera_for_a_moment_ends_the_countdown_and_frees_the_lights(stage):
     stage.put("spot")
-    stage.lookout.cannot_see(Text("The camera cannot judge, so the table decides."))
-    stage.clock.sleep(60)
+    stage.frame_judge.cannot_see(Text("The camera cannot judge, so the table decides."))
+    stage.clock.sleep(1)
     stage.do(lambda table: None)
-    assert (stage.call.seconds_left, stage.held) == (None, False)
+    assert (stage.view.seconds_left, stage.held) == (None, False)
     stage.wait(2)
     assert stage.match.outcome.scores == UNPAID
     assert stage.scores_after_a_while() == PAID
@@ -205,11 +229,11 @@ def test_a_late_confirmation_is_refused(stage):
     stage.put("toppled")
     stage.send(deliver(False), {**ARRIVE, "card": "b"}, HELPER)
     with pytest.raises(Refused):
-        stage.do(lambda table: stage.referee.confirm(table, False, Source("http"), after=2))
+        stage.do(lambda table: table.give_verdict(stage.id, False, Source("http"), after=2))
 
 
 def test_the_table_is_told_which_pieces_were_not_taught(stage):
     stage.profile.piece_names = ["chair"]
     stage.put("spot")
     assert stage.scores_after_a_while() == UNPAID
-    assert "was not taught: dresser, sofa." in str(stage.call.warning)
+    assert "was not taught: dresser, sofa." in str(stage.view.warning)

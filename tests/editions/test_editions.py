@@ -170,7 +170,7 @@ def test_the_start_page_offers_the_last_edition_first_and_survives_a_broken_file
 
 def test_only_the_tables_screen_may_see_or_change_editions():
     with application() as table:
-        stranger = client_of(table.services, "192.0.2.7")
+        stranger = client_of(table.app, "192.0.2.7")
         answers = [stranger.get("/editions"), stranger.post("/page/editions/save", json=form())]
         assert [answer.status_code for answer in answers] == [403, 403]
 

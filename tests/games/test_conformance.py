@@ -203,7 +203,7 @@ def test_the_pages_show_every_kind_of_moment_and_names_stay_text(name):
     moments, end = playthrough(name, 1)
     kinds = set()
     with application() as table:
-        stranger = client_of(table.services, "192.0.2.7")
+        stranger = client_of(table.app, "192.0.2.7")
         assert "options." in table.client.get(f"/new?game={name}").text
         assert table.client.get(f"/static/{name}/style.css").status_code == 200
         match_id = table.start(end.header.as_json())
@@ -222,9 +222,9 @@ def test_the_third_game_can_be_watched_through_the_benchs_reader():
     with application() as table:
         started = table.client.post("/page/start", json={"game": THIRD, "players": [], "mode": "virtual"})
         assert started.status_code == 200
-        wait_until(lambda: table.services.virtual.is_open)
+        wait_until(lambda: table.hosted.supervisor.is_simulating)
         table.client.post("/page/virtual/play", json={"pause_s": 0})
-        wait_until(lambda: table.services.loop.snapshot.stored.match.outcome.finished)
+        wait_until(lambda: table.loop.snapshot.stored.match.outcome.finished)
         assert "wins!" in table.client.get("/").text
 
 

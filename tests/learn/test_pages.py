@@ -23,7 +23,7 @@ def table():
 
 @pytest.fixture
 def phone(table):
-    return client_of(table.services, "192.0.2.7")
+    return client_of(table.app, "192.0.2.7")
 
 
 def offered(page, css_class=""):

@@ -81,11 +81,11 @@ def test_the_unfinished_match_goes_on_with_its_browsers_and_what_the_camera_saw(
     match_id = FACTS["records"]["on_table"]
     player = FACTS["records"]["matches"][0]["players"][browsers["seat"]]
     with application(bench=True, lan=True) as server:
-        phone = client_of(server.services, "192.0.2.7")
+        phone = client_of(server.app, "192.0.2.7")
         phone.cookies.update(browsers["phone"] | {"language": "en"})
         assert f"You are {player}" in phone.get("/").text
         wait_until(lambda: "Seen toppled: dresser" in server.client.get("/", headers=ENGLISH).text)
-        tablet = client_of(server.services, "192.0.2.8")
+        tablet = client_of(server.app, "192.0.2.8")
         tablet.cookies.update(browsers["tablet"])
         answer = tablet.post(f"/api/matches/{match_id}/events", json={"do": "deliver", "ok": False})
         assert answer.json()["seq"] == 3

@@ -31,7 +31,7 @@ def test_a_saved_database_is_served_and_played_on(saved, home):
     install(saved, home)
     expected = facts(saved)
     with application() as app:
-        assert facts_of(app.services.store) == expected
+        assert facts_of(app.store) == expected
         for match in expected["matches"]:
             assert app.client.get(f"/history/matches/{match['id']}").status_code == 200
         seq = app.result(expected["on_table"])["seq"]

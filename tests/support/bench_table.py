@@ -9,8 +9,9 @@ from tablekeeper.records.database import Database, database_path
 from tablekeeper.records.parsing import parse_event, parse_header
 from tablekeeper.records.store import MatchStore, Source
 from tablekeeper.records.tag_book import Tag, TagBook
+from tablekeeper.table.device_ids import PAD
 from tablekeeper.table.loop import TableLoop
-from tablekeeper.table.reading import PadFeed
+from tablekeeper.table.reader_feed import ReaderFeed
 from tablekeeper.table.table import Table
 
 *_ENROLLED, STRANGER = roll_of_uids(len(DECK) + 1)
@@ -30,7 +31,14 @@ class BenchTable:
     def _power_on(self):
         self.loop = TableLoop(Table(MatchStore(self.database)))
         self.loop.listen(lambda _, cues: self.sounds.extend(cue.sound for cue in cues))
-        self._feed = PadFeed(self.loop, self.pad.open_reader, self.pad.clock, self.tags)
+        self._feed = ReaderFeed(
+            PAD,
+            self.pad.open_reader,
+            self.pad.clock,
+            self.tags,
+            on_arrival=lambda arrival: self.loop.post(lambda table: table.tags_arrived(arrival)),
+            on_health=lambda health: self.loop.post(lambda table: table.report(health)),
+        )
         self.wait(0.3)
 
     def restart(self):

@@ -9,12 +9,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import httpx
+from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
+from tablekeeper.app.assembly import App, open_app
+from tablekeeper.records.store import MAIN_TABLE
 from tablekeeper.web.app import create_app
-from tablekeeper.web.assembly import open_services
 from tablekeeper.web.server import Server, listen
-from tablekeeper.web.services import Services
 
 PATIENCE_S = 30
 
@@ -31,8 +32,23 @@ def wait_until(condition):
 class Running:
     url: str
     client: httpx.Client
-    services: Services | None = None
+    app: App | None = None
+    web: FastAPI | None = None
     process: subprocess.Popen | None = None
+
+    hosted = property(lambda self: self.app.tables[MAIN_TABLE])
+    loop = property(lambda self: self.hosted.loop)
+    devices = property(lambda self: self.hosted.devices)
+    rig = property(lambda self: self.hosted.virtual.rig)
+    store = property(lambda self: self.app.store)
+
+    def settled(self):
+        """The snapshot, once the loop has done all that was queued."""
+        self.loop.call(lambda table: None).result()
+        return self.loop.snapshot
+
+    def session(self, kind):
+        return self.web.state.sessions[self.hosted, kind]
 
     def start(self, header):
         answer = self.client.post("/api/matches", json=header)
@@ -50,9 +66,9 @@ class Running:
         return self.client.get(f"/api/matches/{match_id}").json()
 
 
-def client_of(services, address="127.0.0.1"):
+def client_of(app, address="127.0.0.1"):
     """Calls the application directly, as if from that address. No socket is opened."""
-    return TestClient(create_app(services), base_url="http://localhost", client=(address, 50000))
+    return TestClient(create_app(app), base_url="http://localhost", client=(address, 50000))
 
 
 def routes_of(router):
@@ -66,20 +82,20 @@ def routes_of(router):
 
 @contextmanager
 def application(**options):
-    with open_services(**options) as services, client_of(services) as client:
-        yield Running("http://localhost", client, services)
+    with open_app(**options) as app, client_of(app) as client:
+        yield Running("http://localhost", client, app, client.app)
 
 
 @contextmanager
 def server_thread(port=0, **options):
-    with open_services(**options) as services, listen(port, lan=False) as listener:
-        server = Server(services)
+    with open_app(**options) as app, listen(port, lan=False) as listener:
+        server = Server(app)
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         try:
             with httpx.Client(base_url=url, timeout=PATIENCE_S, trust_env=False) as client:
-                yield Running(url, client, services)
+                yield Running(url, client, app, server.config.app)
         finally:
             server.should_exit = True
             thread.join()

@@ -12,14 +12,15 @@ from urllib.parse import urlsplit
 
 import httpx
 
+from tablekeeper.app.access import Access
+from tablekeeper.app.bench_rig import LONGEST_TOUCH_S
+from tablekeeper.app.seats import Seats
 from tablekeeper.core.clock import SystemClock
 from tablekeeper.games.values import Card, Undo
 from tablekeeper.records import parsing, transcript
 from tablekeeper.records.database import Database, database_path
 from tablekeeper.records.match import Match
-from tablekeeper.records.store import MatchStore
-from tablekeeper.web.access import Access
-from tablekeeper.web.bench_rig import LONGEST_TOUCH_S
+from tablekeeper.records.store import MAIN_TABLE, MatchStore
 from tests.support import packen_wirs, xactika
 from tests.support.server import server_process
 
@@ -88,7 +89,7 @@ class Soak:
         self.draw, self.counts, self.over = random.Random(seed), Counter(), threading.Event()
         self.sent, self.results, self.rss_mb = {}, {}, []
         with closing(Database(database_path())) as database:
-            self.join_code = Access(database, SystemClock()).code("join")
+            self.join_code = Seats(Access(database, SystemClock()), MAIN_TABLE).joining.code()
         self._running = ExitStack()
         self._start_server()
         self.phones = [Phone(self, seat) for seat in range(PHONES - 1)]

@@ -5,7 +5,7 @@ import pytest
 from tablekeeper.games.values import Choice
 from tablekeeper.records.store import Source
 from tablekeeper.records.tag_book import Tag
-from tablekeeper.table.pad_line import UnknownTag, WhichFirst
+from tablekeeper.table.arrivals import UnknownTag, WhichFirst
 from tests.support.bench_table import STRANGER, UIDS, BenchTable
 from tests.support.xactika import SCAN, START, UNDO, deal, header, moves
 

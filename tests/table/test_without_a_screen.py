@@ -26,8 +26,8 @@ class Rig(BenchTable):
     def __init__(self, board):
         super().__init__()
         self.board, self.shutdowns, self.uids = board, [], dict(UIDS)
-        self.devices = Devices(self.loop, self.pad.clock)
-        self.devices.use(Hardware(self.tags, None, self._open_lights, self._open_panel, shut_down=self._off))
+        hardware = Hardware(self.tags, {}, self._open_lights, self._open_panel, shut_down=self._off)
+        self.devices = Devices(hardware, self.loop, self.pad.clock)
 
     def _open_lights(self, on_health, _):
         return LedLink(UNDIMMED, on_health, ports=self.board.ports)

@@ -8,11 +8,11 @@ from contextlib import aclosing
 import pytest
 from fastapi import Request
 
+from tablekeeper.app.access import GUESS_WINDOW_S, GUESSES_ALLOWED, Access, Denied
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.web import connections
-from tablekeeper.web.access import GUESS_WINDOW_S, GUESSES_ALLOWED, Access
-from tablekeeper.web.failures import Failure
-from tablekeeper.web.routes.table import stream
+from tablekeeper.web.failures import as_failure
+from tablekeeper.web.sessions.live import LivePage
 from tests.support.server import application, client_of, routes_of
 from tests.support.xactika import SCAN, START, UNDO, bids, deal, header
 
@@ -28,12 +28,12 @@ def server():
 
 
 def stranger(server):
-    return client_of(server.services, ELSEWHERE)
+    return client_of(server.app, ELSEWHERE)
 
 
 def phone(server, seat=None):
     client = stranger(server)
-    assert client.get(f"/join/{server.services.access.code('join')}").status_code == 200
+    assert client.get(f"/join/{server.hosted.seats.joining.code()}").status_code == 200
     if seat is not None:
         assert client.post("/page/seats/take", json={"seat": seat}).status_code == 200
     return client
@@ -114,7 +114,7 @@ def test_a_phone_keeps_its_seat_through_a_rescan_a_restart_and_a_rematch():
     with application(lan=True) as server:
         server.start(header())
         ben = phone(server, 1)
-        ben.get(f"/join/{server.services.access.code('join')}")
+        ben.get(f"/join/{server.hosted.seats.joining.code()}")
     with application(lan=True) as server:
         match_id = server.start({**header(variant="bid"), "players": ["Ben", "Aki"]})
         server.send(match_id, START)
@@ -124,7 +124,7 @@ def test_a_phone_keeps_its_seat_through_a_rescan_a_restart_and_a_rematch():
 
 
 def test_changing_the_joining_code_dismisses_the_guests(server):
-    aki, old_code = phone(server, 0), server.services.access.code("join")
+    aki, old_code = phone(server, 0), server.hosted.seats.joining.code()
     server.client.post("/page/seats/reset")
     assert send(aki, *bids(1)) == "not_paired"
     assert aki.get(f"/join/{old_code}").status_code == 403
@@ -142,21 +142,21 @@ def test_a_tablet_is_paired_by_link_or_typed_code_until_the_owner_resets_it(serv
 
 def test_neither_the_joining_code_nor_a_guests_token_pairs_a_screen(server):
     guest = phone(server)
-    assert guest.get(f"/pair/{server.services.access.code('join')}").status_code == 403
+    assert guest.get(f"/pair/{server.hosted.seats.joining.code()}").status_code == 403
     guest.cookies.set("pair", guest.cookies["join"])
     assert send(guest, UNDO) == "not_paired"
 
 
 def test_guesses_are_limited_for_each_address(server):
     clock = BenchClock()
-    access = Access(server.services.store.database, clock)
+    gate = Access(server.store.database, clock).pairing
     for attempt in range(GUESSES_ALLOWED + 1):
-        with pytest.raises(Failure) as failed:
-            access.admit("pair", "違う" if attempt < GUESSES_ALLOWED else access.code("pair"), ELSEWHERE)
-    assert failed.value.status == 429
-    assert access.admit("pair", access.code("pair"), "192.0.2.8")
+        with pytest.raises(Denied) as failed:
+            gate.admit("違う" if attempt < GUESSES_ALLOWED else gate.code(), ELSEWHERE)
+    assert as_failure(failed.value).status == 429
+    assert gate.admit(gate.code(), "192.0.2.8")
     clock.sleep(GUESS_WINDOW_S)
-    assert access.is_valid("pair", access.admit("pair", access.code("pair"), ELSEWHERE))
+    assert gate.holder(gate.admit(gate.code(), ELSEWHERE))
 
 
 @pytest.mark.parametrize(
@@ -203,16 +203,24 @@ def test_other_machines_cannot_take_every_connection():
 
 
 def test_a_reset_takes_the_hand_off_a_page_that_is_already_open(server):
-    services, cookie = server.services, f"join={phone(server, seat=0).cookies['join']}"
+    cookie = f"join={phone(server, seat=0).cookies['join']}"
     headers = [(b"host", b"localhost"), (b"cookie", cookie.encode())]
-    request = Request({"type": "http", "path": "/", "headers": headers, "client": (ELSEWHERE, 50000)})
+    request = Request(
+        {
+            "type": "http",
+            "path": "/",
+            "headers": headers,
+            "client": (ELSEWHERE, 50000),
+            "app": server.client.app,
+        }
+    )
 
     async def watch():
-        async with aclosing((await stream(request, services)).body_iterator) as updates:
+        async with aclosing(LivePage(server.app, server.hosted).updates(request)) as updates:
             _, before = await anext(updates), await anext(updates)
-            Access(services.store.database, BenchClock()).reset()
-            services.changes.announce()
-            return before, await anext(updates)
+            Access(server.store.database, BenchClock()).reset()
+            server.hosted.changes.announce()
+            return before.decode(), (await anext(updates)).decode()
 
     with ThreadPoolExecutor(1) as pool:
         before, after = pool.submit(asyncio.run, watch()).result()

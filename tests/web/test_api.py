@@ -103,7 +103,7 @@ def all_that_is_public(hands, home, monkeypatch):
             seen.append(post(server, match_id, event).text)
             seen += [server.client.get(path).text for path in ("/", "/page/fix", f"/api/matches/{match_id}")]
             seen.append(server.client.post("/page/preview", json={"do": "drop_deal"}).text)
-            snapshot = server.services.loop.snapshot
+            snapshot = server.loop.snapshot
             seen.append(snapshot.stored.match.game.lights(snapshot.stored.match.state, snapshot.pending))
         for card in ("3122", "1333"):
             seen.append(

@@ -20,41 +20,45 @@ LESSON = {"corners": CORNERS, "width_mm": 340, "depth_mm": 260, "carpet": True, 
 @pytest.fixture
 def short_waits(home, monkeypatch):
     monkeypatch.setattr("tablekeeper.delivery.camera_station._WAKING_S", 0)
-    monkeypatch.setattr("tablekeeper.delivery.lookout.STILL_S", 0.1)
+    monkeypatch.setattr("tablekeeper.delivery.frame_judge.STILL_S", 0.1)
     home.mkdir()
     (home / "settings.toml").write_text("[camera]\ncountdown_s = 2\n")
 
 
 def sources(server, match_id):
-    store = server.services.store
+    store = server.store
     return [entry.source for entry in store.entries(store.summary(match_id)) if entry.event.do == "deliver"]
 
 
 def test_opencv_is_not_loaded_before_a_delivery():
     script = (
-        "import sys, time\n"
+        "import sys\n"
         "from tests.support import packen_wirs, server\n"
         "with server.application(bench=True) as running:\n"
         "    running.start(packen_wirs.header())\n"
         "    assert running.client.get('/').is_success\n"
-        "    time.sleep(0.6)\n"
+        "    server.wait_until(lambda: running.loop.snapshot.has_working('reader'))\n"
+        "    station = running.devices.camera\n"
+        "    steps, step = [], station._step\n"
+        "    station._step = lambda: steps.append(step())\n"
+        "    server.wait_until(lambda: len(steps) >= 2)\n"
         "sys.exit('cv2' in sys.modules or 'numpy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 
 def test_the_virtual_people_deliver_under_the_camera_and_reach_the_end(monkeypatch, short_waits):
-    monkeypatch.setattr("tablekeeper.web.virtual_carry._CLEAN_CARRIES", 1)
+    monkeypatch.setattr("tablekeeper.app.virtual_carry._CLEAN_CARRIES", 1)
     holds = []
     monkeypatch.setattr("tablekeeper.devices.lights.LedLink.hold", lambda _, held: holds.append(held))
     with application(bench=True) as server:
         match_id = server.start(header(["chair"], ["sofa"]))
         server.send(match_id, ARRIVE, HELPER)
         server.client.post("/page/virtual/play", json={"pause_s": 0.3})
-        wait_until(lambda: server.services.loop.snapshot.stored.match.outcome.finished)
+        wait_until(lambda: server.loop.snapshot.stored.match.outcome.finished)
         assert server.result(match_id)["scores"] == [PAY, PAY, 0]
         assert sources(server, match_id) == ["bench camera"]
-        assert server.services.store.picture_seqs(match_id) == [3]
+        assert server.store.picture_seqs(match_id) == [3]
         assert holds[-2:] == [True, False]
 
 
@@ -73,11 +77,11 @@ def test_a_video_of_a_delivery_pays_in_a_real_match(tmp_path, monkeypatch, short
         assert server.client.post("/room/camera", json={"device": str(path), "room": "居間"}).is_success
         match_id = server.start(header(["chair"], ["sofa"]))
         server.send(match_id, ARRIVE, HELPER)
-        wait_until(lambda: (call := server.services.loop.snapshot.camera) and call.is_watching)
+        wait_until(lambda: (call := server.loop.snapshot.camera) and call.is_watching)
         assert "was not taught: sofa." in server.client.get("/").text
-        wait_until(lambda: server.services.loop.snapshot.stored.match.outcome.finished)
+        wait_until(lambda: server.loop.snapshot.stored.match.outcome.finished)
         assert sources(server, match_id) == ["camera"]
-        assert not server.services.loop.snapshot.stored.bench
+        assert not server.loop.snapshot.stored.bench
 
 
 def test_a_missing_camera_is_reported_and_play_goes_on(home, monkeypatch):
@@ -102,13 +106,13 @@ def test_a_lesson_in_the_middle_of_a_carry_leaves_it_to_the_table():
             )
         )
         server.client.post("/room/end")
-        carry = server.services.devices.camera.referee.duty.carry
-        assert wait_until(lambda: carry.notes.doubt) == "unwatched"
+        watcher = server.devices.camera.watcher
+        assert wait_until(lambda: watcher.watched.carry.notes.doubt) == "unwatched"
 
 
 def test_pictures_and_answers_are_for_the_tables_own_screen():
     with application(bench=True, lan=True) as server:
-        phone = client_of(server.services, "192.0.2.7")
+        phone = client_of(server.app, "192.0.2.7")
         for path in ("/room", "/room/teach", "/room/status", "/room/last.jpg", "/page/camera/picture.jpg"):
             assert phone.get(path).status_code == 403
         for path in ("/room/teach", "/room/camera", "/page/camera/confirm", "/page/camera/stop"):

@@ -39,7 +39,7 @@ def app():
 
 @pytest.fixture
 def store(app):
-    return app.services.store
+    return app.store
 
 
 def text_of(answer):
@@ -48,7 +48,7 @@ def text_of(answer):
 
 
 def on_table(app):
-    return app.services.loop.snapshot.stored
+    return app.loop.snapshot.stored
 
 
 @pytest.mark.parametrize("game", all_games())
@@ -94,7 +94,7 @@ def test_pictures_files_and_changes_are_for_the_tables_screen_only(app, store):
     picture, replay = f"{MATCH}/pictures/{stored.match.seq}.jpg", f"{MATCH}/replay?step={stored.match.seq}"
     private = [picture, f"{MATCH}/transcript.jsonl", f"{MATCH}/sheet.csv", "/history/matches/2/replay"]
     private += ["/history/results.csv", "/history/backup.zip", "/history/files"]
-    phone = client_of(app.services, "192.0.2.7")
+    phone = client_of(app.app, "192.0.2.7")
     assert {app.client.get(path).status_code for path in private} == {200}
     assert {phone.get(path).status_code for path in private} == {403}
     assert {phone.post(path).status_code for path in ("/history/import", f"{MATCH}/rematch")} == {403}
@@ -137,8 +137,8 @@ def test_a_rematch_is_of_the_same_kind_and_a_double_tap_starts_one(app, store, k
     assert [app.client.post(f"{MATCH}/rematch").json() for _ in range(2)] == [{"go": "/"}] * 2
     again = on_table(app)
     assert (again.id, again.match.seq, again.match.header) == ("2", 0, HEADER)
-    assert (again.bench, store.current_id()) == (False, "2")
-    assert app.services.virtual.is_open == earlier.bench
+    assert (again.bench, store.current_id()) == (earlier.bench, "2")
+    assert app.hosted.supervisor.is_simulating == earlier.bench
 
 
 def test_what_is_offered_after_a_match_leads_somewhere(app, store):

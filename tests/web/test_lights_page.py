@@ -2,7 +2,7 @@ import pytest
 
 from tablekeeper.app.settings_file import read_section
 from tablekeeper.devices.lights import LightSettings
-from tablekeeper.web import loans
+from tablekeeper.table import leases
 from tests.support.lights import lit
 from tests.support.server import application, wait_until
 from tests.support.xactika import header
@@ -10,7 +10,7 @@ from tests.support.xactika import header
 
 @pytest.fixture
 def server(monkeypatch):
-    monkeypatch.setattr(loans, "PAGE_SILENCE_S", 600)
+    monkeypatch.setattr(leases, "PAGE_SILENCE_S", 600)
     with application(bench=True) as running:
         yield running
 
@@ -20,8 +20,9 @@ def begin(server, **form):
 
 
 def light_is_at(server):
-    assert server.services.devices.lights.wait_until_shown(30)
-    (led,) = lit(server.services.virtual.rig.board.colours())
+    server.settled()
+    assert server.devices.lights.wait_until_shown(30)
+    (led,) = lit(server.rig.board.colours())
     return led
 
 
@@ -29,8 +30,9 @@ def point_at(server, *leds):
     """With the pad's own buttons, watching the strip."""
     for led in leds:
         while (now := light_is_at(server)) != led:
-            server.services.virtual.rig.press("up" if now < led else "down")
-        server.services.virtual.rig.press("ok")
+            server.rig.press("up" if now < led else "down")
+        server.rig.press("ok")
+    server.settled()
 
 
 def step(server):
@@ -49,13 +51,8 @@ def test_the_ring_guide_finds_the_first_seat_the_direction_and_the_buttons(serve
     ]
     assert "The layout is saved." in step(server)
     assert server.result("1")["seq"] == 0
-    server.services.virtual.rig.press("ok")
-    wait_until(
-        lambda: (
-            lit(server.services.virtual.rig.board.colours()).keys() == {9, 10, 11}
-            and server.result("1")["seq"]
-        )
-    )
+    server.rig.press("ok")
+    wait_until(lambda: lit(server.rig.board.colours()).keys() == {9, 10, 11} and server.result("1")["seq"])
 
 
 def test_the_board_guide_asks_for_each_floor_and_spreads_the_steps_between(server):
@@ -71,15 +68,15 @@ def test_an_impossible_layout_is_explained_and_can_be_put_right(server):
     begin(server, guide="seats", players=2)
     point_at(server, 3, 3)
     assert "give 2 different LEDs" in step(server)
-    server.services.virtual.rig.press("undo")
+    server.rig.press("undo")
     point_at(server, 2, 7)
     assert read_section("lights", LightSettings).leds("seat:1/2") == [7]
 
 
 def test_a_forgotten_guide_gives_the_buttons_back(server, monkeypatch):
-    monkeypatch.setattr(loans, "PAGE_SILENCE_S", 0.05)
+    monkeypatch.setattr(leases, "PAGE_SILENCE_S", 0.05)
     begin(server, guide="ring")
-    wait_until(lambda: not server.services.devices.panel.intercepts)
+    wait_until(lambda: not server.settled().leases)
     assert read_section("lights", LightSettings) == LightSettings()
 
 
@@ -87,9 +84,9 @@ def test_the_buzzer_can_be_muted_and_a_wrong_setting_is_refused(server):
     saving = {"lights": {"led_count": 120, "brightness": 0.5}, "mute": True}
     assert server.client.post("/page/lights/settings", json=saving).status_code == 200
     server.start(header())
-    server.services.virtual.rig.press("ball")
-    wait_until(lambda: server.services.loop.snapshot.notice)
-    assert server.services.virtual.rig.buttons.sounds() == []
+    server.rig.press("ball")
+    wait_until(lambda: server.loop.snapshot.notice)
+    assert server.rig.buttons.sounds() == []
     assert (
         server.client.post("/page/lights/settings", json={**saving, "lights": {"led_count": 5}}).status_code
         == 422

@@ -11,24 +11,21 @@ from tablekeeper.devices.lights import LightSettings
 from tablekeeper.devices.panel import PanelSettings
 from tablekeeper.records.parsing import parse_event
 from tablekeeper.records.store import Source
+from tablekeeper.table import leases
 from tablekeeper.table.table import Refused
-from tablekeeper.web import loans
+from tablekeeper.web.sessions.borrowing import lease_of_buttons
 from tests.support.server import PATIENCE_S, application, client_of, wait_until
 from tests.support.xactika import START, bids, header
 
 
 @contextmanager
-def busy_loop(services):
+def busy_loop(server):
     free = threading.Event()
-    services.loop.post(lambda table: free.wait())
+    server.loop.post(lambda table: free.wait())
     try:
         yield
     finally:
         free.set()
-
-
-def settled(services):
-    return services.loop.call(lambda table: table.snapshot).result()
 
 
 def at_once(*jobs):
@@ -43,24 +40,23 @@ def at_once(*jobs):
 
 
 def test_buttons_that_are_lent_twice_running_are_shown_as_working_again(monkeypatch):
-    monkeypatch.setattr(loans, "PAGE_SILENCE_S", 600)
+    monkeypatch.setattr(leases, "PAGE_SILENCE_S", 600)
     with application(bench=True) as server:
-        services = server.services
-        wait_until(lambda: services.loop.snapshot.has_working("panel"))
-        first = loans.ButtonLoan(services, print)
-        assert not settled(services).has_working("panel")
-        with busy_loop(services):
+        wait_until(lambda: server.loop.snapshot.has_working("panel"))
+        first = server.loop.lend(lease_of_buttons(print, server.app.clock))
+        assert not server.settled().has_working("panel")
+        with busy_loop(server):
             first.end()
-            second = loans.ButtonLoan(services, print)
-        assert not settled(services).has_working("panel")
+            second = server.loop.lend(lease_of_buttons(print, server.app.clock))
+        assert not server.settled().has_working("panel")
         second.end()
-        assert settled(services).has_working("panel")
+        assert server.settled().has_working("panel")
 
 
 @pytest.mark.parametrize("path", ["/new", "/join/WRONG", "/history"])
 def test_a_request_that_waits_for_the_disk_holds_up_no_other(path, monkeypatch):
     with application(lan=True) as server, ThreadPoolExecutor(2) as pool:
-        database, waiting, free = server.services.store.database, threading.Event(), threading.Event()
+        database, waiting, free = server.store.database, threading.Event(), threading.Event()
         query = database.query
 
         def slow_query(*arguments):
@@ -81,16 +77,16 @@ def test_looking_up_an_old_match_does_not_take_the_tables_time():
     with application() as server, ThreadPoolExecutor(1) as pool:
         old = server.start(header())
         server.start(header())
-        with busy_loop(server.services):
+        with busy_loop(server):
             assert pool.submit(server.result, old).result(10)["seq"] == 0
 
 
 def test_two_phones_cannot_take_one_seat():
     with application(lan=True) as server:
         server.start(header())
-        phones = [client_of(server.services, f"192.0.2.{number}") for number in (1, 2)]
+        phones = [client_of(server.app, f"192.0.2.{number}") for number in (1, 2)]
         for phone in phones:
-            phone.get(f"/join/{server.services.access.code('join')}")
+            phone.get(f"/join/{server.hosted.seats.joining.code()}")
         answers = at_once(*(lambda p=phone: p.post("/page/seats/take", json={"seat": 0}) for phone in phones))
         assert sorted(answer.status_code for answer in answers) == [200, 409]
 
@@ -99,10 +95,10 @@ def test_a_phones_event_does_not_follow_its_match_off_the_table():
     with application() as server:
         old = server.start(header(variant="bid"))
         server.send(old, START)
-        bid = parse_event(server.services.loop.snapshot.stored.match.game, bids(1)[0])
+        bid = parse_event(server.loop.snapshot.stored.match.game, bids(1)[0])
         server.start(header())
         with pytest.raises(Refused, match="stale"):
-            server.services.loop.call(lambda table: table.submit(old, bid, Source("phone"), seat=0)).result()
+            server.loop.call(lambda table: table.submit(old, bid, Source("phone"), seat=0)).result()
 
 
 def test_a_double_tap_on_watch_leaves_no_players_that_cannot_be_paused():
@@ -110,7 +106,7 @@ def test_a_double_tap_on_watch_leaves_no_players_that_cannot_be_paused():
         return sum(thread.name == "virtual players" for thread in threading.enumerate())
 
     with application(bench=True) as server:
-        match_id, virtual = server.start(header()), server.services.virtual
+        match_id, virtual = server.start(header()), server.hosted.virtual
         virtual.play(match_id, 10)
         at_once(*[lambda: virtual.play(match_id, 10)] * 4)
         virtual.pause()
@@ -128,7 +124,7 @@ def test_settings_that_are_saved_at_once_are_all_kept():
 
 def test_hands_that_reach_the_virtual_table_as_it_closes_do_nothing():
     with application(bench=True) as server:
-        rig = server.services.virtual.rig
+        rig = server.rig
     rig.press("ok")
     rig.board.replug()
     assert not rig.board.plugged_in
@@ -140,4 +136,4 @@ def test_settings_that_were_spoilt_meanwhile_are_named_when_a_virtual_match_star
         answer = server.client.post("/page/start", json={"game": "xactika", "players": [], "mode": "virtual"})
         assert answer.status_code == 422
         assert "lights.brightness" in answer.json()["message"]
-        assert server.services.store.summaries() == []
+        assert server.store.summaries() == []

@@ -1,27 +1,31 @@
-"""Starts and stops the devices. Real and simulated ones differ only in how they are opened."""
+"""One set of running devices, joined to a table's loop. Real and simulated ones only open differently."""
 
-import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import partial
+from typing import TYPE_CHECKING
 
 from tablekeeper.core.clock import Clock
+from tablekeeper.core.errors import DeviceFault
 from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
+from tablekeeper.core.worker import Worker
 from tablekeeper.delivery.camera_station import CameraRig, CameraStation
 from tablekeeper.devices.lights import LedLink
-from tablekeeper.devices.nfc.readers import Reader
-from tablekeeper.devices.panel import Panel
-from tablekeeper.devices.panel.gpio import GpioError
-from tablekeeper.games.values import Press
+from tablekeeper.devices.nfc.interface import Reader
 from tablekeeper.records.store import Source
 from tablekeeper.records.tag_book import TagBook
 from tablekeeper.table import signals
+from tablekeeper.table.arrivals import Arrival
+from tablekeeper.table.device_ids import PAD, PANEL
 from tablekeeper.table.loop import Listener, TableLoop
-from tablekeeper.table.reading import PadFeed
+from tablekeeper.table.reader_feed import ReaderFeed
+from tablekeeper.table.snapshot import Snapshot
 from tablekeeper.table.table import Table
-from tablekeeper.table.worker import Worker
+
+if TYPE_CHECKING:
+    from tablekeeper.devices.panel import Panel
 
 
 @dataclass(frozen=True)
@@ -29,111 +33,105 @@ class Hardware:
     """How to open each device that there is. An opener puts on the stack whatever else it must close."""
 
     tags: TagBook
-    open_reader: Callable[[], Reader] | None = None
+    # By ID.
+    readers: Mapping[str, Callable[[], Reader]] = field(default_factory=dict)
     open_lights: Callable[[Callable[[Health], None], ExitStack], LedLink] | None = None
-    open_panel: Callable[[Callable[[str], None], ExitStack], Panel] | None = None
+    open_panel: "Callable[[Callable[[str], None], ExitStack], Panel] | None" = None
+    camera: CameraRig | None = None
     shut_down: Callable[[], None] | None = None
     simulated: bool = False
-    camera: CameraRig | None = None
+    # Called on the reader's thread, so that a simulated hand can lift its card.
+    on_read: Callable[[tuple[str, ...]], None] = lambda _: None
 
     @property
     def is_empty(self) -> bool:
-        return not (self.open_reader or self.open_lights or self.open_panel or self.camera)
+        return not (self.readers or self.open_lights or self.open_panel or self.camera)
 
 
 class Devices:
-    def __init__(self, loop: TableLoop, clock: Clock) -> None:
+    """Starting and closing wait for threads, so neither is for the loop.
+
+    What they sense counts only while `serves` is true of the table.
+    """
+
+    def __init__(
+        self,
+        hardware: Hardware,
+        loop: TableLoop,
+        clock: Clock,
+        serves: Callable[[Snapshot], bool] = lambda _: True,
+    ) -> None:
+        self._hardware = hardware
         self._loop = loop
         self._clock = clock
-        self._lock = threading.Lock()
-        self._running = ExitStack()
-        self.pad: PadFeed | None = None
-        self.lights: LedLink | None = None
-        self.panel: Panel | None = None
-        self.camera: CameraStation | None = None
-        self._panel_health: Health | None = None
+        self._serves = serves
+        with ExitStack() as running:
+            running.callback(loop.post, Table.forget_devices)
+            self.readers = {device: self._start_reader(device, running) for device in hardware.readers}
+            self.camera = self._start_camera(running)
+            self.lights = self._start_lights(running)
+            self.panel = self._start_panel(running)
+            self._running = running.pop_all()
 
-    def use(self, hardware: Hardware | None) -> None:
-        """Stops what runs, and starts these. It never waits for the loop, so the loop may call it."""
-        with self._lock:
-            self.pad = self.lights = self.panel = self.camera = None
-            self._running.close()
-            self._loop.post(lambda table: table.forget_devices())
-            if hardware:
-                self._start_reader(hardware)
-                self._start_camera(hardware)
-                self._start_lights(hardware)
-                self._start_panel(hardware)
+    @property
+    def pad(self) -> ReaderFeed | None:
+        return self.readers.get(PAD)
 
     def close(self) -> None:
-        self.use(None)
+        self._running.close()
 
-    def show_panel_health(self) -> None:
-        """Call it after the buttons are lent or given back, to tell the table why presses do not count."""
-        self._loop.post(self._report_panel)
+    def _start_reader(self, device: str, running: ExitStack) -> ReaderFeed:
+        open_reader = self._hardware.readers[device]
+        feed = ReaderFeed(device, open_reader, self._clock, self._hardware.tags, self._arrived, self._report)
+        running.callback(Worker(device, feed.watch.run).close)
+        return feed
 
-    def _report_panel(self, table: Table) -> None:
-        panel, health = self.panel, self._panel_health
-        if panel is None or health is None:
-            return
-        if panel.intercepts:
-            cause = Text("Another page is using the buttons, so they do not count here.")
-            health = replace(health, ok=False, detail=cause, fix=Text("Pause or close that page."))
-        table.report(health)
+    def _start_camera(self, running: ExitStack) -> CameraStation | None:
+        if self._hardware.camera is None:
+            return None
+        station = CameraStation(self._loop, self._hardware.camera, self._clock)
+        running.callback(Worker("camera", station.run).close)
+        running.callback(station.watcher.close)
+        return station
 
-    def _start_reader(self, hardware: Hardware) -> None:
-        if hardware.open_reader:
-            self.pad = PadFeed(self._loop, hardware.open_reader, self._clock, hardware.tags)
-            self._running.callback(Worker("reader", self.pad.watch.run).close)
+    def _start_lights(self, running: ExitStack) -> LedLink | None:
+        if self._hardware.open_lights is None:
+            return None
+        link = running.enter_context(closing(self._hardware.open_lights(self._report, running)))
+        self._listen(signals.LightShow(link), running)
+        return link
 
-    def _start_camera(self, hardware: Hardware) -> None:
-        if hardware.camera:
-            self.camera = CameraStation(self._loop, hardware.camera, self._clock, self._hold_lights)
-            self._running.callback(Worker("camera", self.camera.run).close)
-            self._running.callback(self.camera.referee.close)
-            self._listen(self.camera.referee.follow)
-
-    def _hold_lights(self, held: bool) -> None:
-        if lights := self.lights:
-            lights.hold(held)
-
-    def _start_lights(self, hardware: Hardware) -> None:
-        if hardware.open_lights:
-            self.lights = self._running.enter_context(
-                closing(hardware.open_lights(self._report, self._running))
-            )
-            self._listen(partial(signals.show_lights, self.lights))
-
-    def _start_panel(self, hardware: Hardware) -> None:
-        if not hardware.open_panel:
-            return
+    def _start_panel(self, running: ExitStack) -> "Panel | None":
+        if self._hardware.open_panel is None:
+            return None
         try:
-            panel = hardware.open_panel(partial(self._pressed, hardware), self._running)
-        except GpioError as error:
-            self._report(Health("panel", False, error.cause, error.fix))
-            return
-        self.panel = self._running.enter_context(closing(panel))
-        self._listen(partial(signals.play_sounds, panel))
-        ready = (
-            Text("The simulated buttons are ready.") if hardware.simulated else Text("The buttons are ready.")
-        )
-        self._panel_health = Health("panel", True, ready, simulated=hardware.simulated)
-        self.show_panel_health()
+            panel = running.enter_context(closing(self._hardware.open_panel(self._pressed, running)))
+        except DeviceFault as error:
+            self._report(Health(PANEL, False, error.cause, error.fix))
+            return None
+        self._listen(partial(signals.play_sounds, panel), running)
+        simulated = self._hardware.simulated
+        ready = Text("The simulated buttons are ready.") if simulated else Text("The buttons are ready.")
+        self._report(Health(PANEL, True, ready, simulated=simulated))
+        return panel
 
-    def _pressed(self, hardware: Hardware, button: str) -> None:
+    def _arrived(self, arrival: Arrival) -> None:
+        self._post_sensed(lambda table: table.tags_arrived(arrival))
+        self._hardware.on_read(arrival.uids)
+
+    def _pressed(self, button: str) -> None:
         if button != "shutdown":
-            self._loop.post(lambda table: self._press(table, button, Source("panel", hardware.simulated)))
-        elif hardware.shut_down:
-            hardware.shut_down()
+            source = Source("panel", self._hardware.simulated)
+            self._post_sensed(lambda table: table.button_pressed(PANEL, button, source))
+        elif self._hardware.shut_down and PANEL not in self._loop.snapshot.leases:
+            self._hardware.shut_down()
 
-    def _press(self, table: Table, button: str, source: Source) -> None:
-        camera = self.camera
-        if not (camera and camera.referee.pressed(table, button, source)):
-            table.sense(Press(button), source)
+    def _post_sensed(self, work: Callable[[Table], None]) -> None:
+        self._loop.post(lambda table: work(table) if self._serves(table.snapshot) else None)
 
-    def _listen(self, listener: Listener) -> None:
+    def _listen(self, listener: Listener, running: ExitStack) -> None:
         self._loop.listen(listener)
-        self._running.callback(self._loop.stop_listening, listener)
+        running.callback(self._loop.stop_listening, listener)
 
     def _report(self, health: Health) -> None:
         self._loop.post(lambda table: table.report(health))

@@ -26,6 +26,11 @@ def read_section(name: str, model: type[Section]) -> Section:
     return _validated(name, model, _parsed(_read_text()).get(name, {}))
 
 
+def read_sections(models: Mapping[str, type[BaseModel]]) -> dict[str, Any]:
+    values = _parsed(_read_text())
+    return {name: _validated(name, model, values.get(name, {})) for name, model in models.items()}
+
+
 def save_section(name: str, model: type[Section], changes: Mapping[str, object]) -> Section:
     """Changes some keys (`None` removes one), and keeps the owner's comments and other keys."""
     with changing(home.data_folder()):

@@ -1,5 +1,9 @@
 """Turns pydantic's findings into one sentence that names the field and the fix."""
 
+import reprlib
+from collections.abc import Mapping
+from typing import Any
+
 from pydantic import ValidationError
 
 from tablekeeper.core.words import Text
@@ -14,8 +18,12 @@ class BrokenRule(ValueError):
 
 
 def explain(error: ValidationError, within: str = "") -> Text:
-    """The first problem. Items of a list are counted from 1, as people count them."""
-    problem = error.errors(include_url=False)[0]
+    """The first problem."""
+    return explain_problem(error.errors(include_url=False)[0], within)
+
+
+def explain_problem(problem: Mapping[str, Any], within: str = "") -> Text:
+    """Items of a list are counted from 1, as people count them."""
     path = [f"#{part + 1}" if isinstance(part, int) else part for part in problem["loc"]]
     field = ".".join(filter(None, [within, *path])).replace(".#", " #")[:120]
     limits = problem.get("ctx", {})
@@ -29,7 +37,8 @@ def explain(error: ValidationError, within: str = "") -> Text:
         case "value_error":
             rule = getattr(limits["error"], "text", None) or str(limits["error"])
             return Text('"{field}": {rule}', field=field, rule=rule) if field else Text("{rule}", rule=rule)
-    given = repr(problem["input"])
+    # reprlib goes only so deep.
+    given = (reprlib.repr if isinstance(problem["input"], list | dict) else repr)(problem["input"])
     return Text(
         '"{field}" cannot be {given}: {rule}',
         field=field,

@@ -1,77 +1,112 @@
-"""Watching one delivery: verdicts and times go in, and what is to be done comes out. No device, no I/O."""
+"""One delivery as the camera sees it: `step` takes a `Carry` and an observation, and gives the next.
+
+It pays only what it saw. Every carried piece must have been seen away from its spot and then on it, with
+the earlier pieces still on theirs and the carpet straight. The scene must then stay still for the whole
+countdown, and a fresh frame at its end must be judged the same way. Anything else, and above all a fall or
+a gap in its sight, leaves the delivery to the table.
+"""
 
 import math
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
-from tablekeeper.delivery.carry_notes import Doubt, Notes
+from tablekeeper.delivery.notes import Doubt, Notes
 from tablekeeper.games.camera import DeliveryRequest
 
 if TYPE_CHECKING:
     from tablekeeper.vision import Outline, Verdict
 
 # Why a delivery that looks complete is left to the table.
-Hindrance = Doubt | Literal["untaught", "no_carry", "no_landing"]
+Hindrance = Doubt | Literal["untaught", "alike", "carpet", "no_carry", "no_landing"]
+# Out of sight for longer, a piece could fall and be stood up again.
+LONGEST_GAP_S = 1.5
 _OFF_SPOT = ("absent", "on_carpet", "misplaced", "toppled")
 _UPRIGHT = ("on_carpet", "misplaced", "open", "placed")
 
 
+@dataclass(frozen=True)
+class Moved:
+    """The camera sees a new scene, which has not been judged."""
+
+    at_s: float
+
+
+@dataclass(frozen=True)
+class Judged:
+    """A still scene, by the names in the request. The verdict lacks untaught pieces."""
+
+    verdict: "Verdict"
+    picture: bytes
+    at_s: float
+
+
+@dataclass(frozen=True)
+class Unchanged:
+    """A newer frame shows the scene that was judged."""
+
+    at_s: float
+
+
+@dataclass(frozen=True)
+class Blinded:
+    """The camera gives no frames that could be judged, until something has `Moved`."""
+
+    at_s: float
+
+
+@dataclass(frozen=True)
+class Doubted:
+    """From now on, only the table may end this carry."""
+
+    doubt: Doubt
+
+
+Observation = Moved | Judged | Unchanged | Blinded | Doubted
+
+
+@dataclass(frozen=True)
 class Carry:
-    def __init__(self, wish: DeliveryRequest, notes: Notes, countdown_s: int) -> None:
-        self.wish, self.notes, self._countdown_s = wish, notes, countdown_s
-        # Of the scene that is before the camera now, and of the last one that was clear.
-        self.verdict: Verdict | None = None
-        self.last_clear: Verdict | None = None
-        self._picture: bytes | None = None
-        self._pays_at_s: float | None = None
-        self._looked_again = False
-
-    # What happens
-
-    def disturbed(self) -> None:
-        """Something has moved, or the camera sees nothing."""
-        self.verdict, self._pays_at_s, self._looked_again = None, None, False
-
-    def judged(self, verdict: "Verdict", picture: bytes, now_s: float) -> None:
-        """The verdict on a still scene, by the names in the wish. It lacks untaught pieces."""
-        self._looked_again = self.wants_second_look(now_s)
-        self.verdict = verdict
-        if verdict.view == "clear":
-            self.last_clear, self._picture = verdict, picture
-            self._take_notes(verdict)
-        if not self.is_payable:
-            self._pays_at_s, self._looked_again = None, False
-
-    def stays_still(self, now_s: float) -> bool:
-        """A newer frame shows the judged scene unchanged. Returns whether to pay now."""
-        if self.is_payable and self._pays_at_s is None:
-            self._pays_at_s = now_s + self._countdown_s
-        return self.is_payable and self._looked_again
-
-    def leave_to_table(self, doubt: Doubt) -> None:
-        self._note(doubt=self.notes.doubt or doubt)
-        self._pays_at_s, self._looked_again = None, False
-
-    # How things stand
+    request: DeliveryRequest
+    notes: Notes
+    countdown_s: int
+    # Whether the box has been seen clearly in this delivery, since the camera joined it.
+    has_seen_box: bool = False
+    joined_late: bool = False
+    # Of the scene that is before the camera now, and of the last one that was clear.
+    verdict: "Verdict | None" = None
+    last_clear: "Verdict | None" = None
+    picture: bytes | None = None
+    # The spell for which the box has been out of sight, and the sum of those before it in this gap.
+    unseen_since_s: float | None = None
+    unseen_s: float = 0.0
+    pays_at_s: float | None = None
+    has_looked_again: bool = False
+    # The countdown is over and confirmed: pay now.
+    is_due: bool = False
 
     @property
     def has_failed(self) -> bool:
-        return self.wish.stage == "in_carry" and self.notes.doubt in ("toppled", "gone")
+        return self.request.stage == "in_carry" and self.notes.doubt in ("toppled", "gone")
 
     @property
     def looks_complete(self) -> bool:
-        verdict = self.verdict
-        return self.wish.stage == "in_carry" and verdict is not None and verdict.all_placed
+        return self.request.stage == "in_carry" and self.verdict is not None and self.verdict.all_placed
 
     @property
     def hindrance(self) -> Hindrance | None:
-        carried, judged = set(self.wish.carried), self.last_clear.pieces if self.last_clear else {}
+        carried = set(self.request.carried)
+        judged = self.last_clear.pieces if self.last_clear else {}
         if self.notes.doubt:
             return self.notes.doubt
-        if not carried or not carried.union(self.wish.delivered) <= set(judged):
+        if not carried or not carried.union(self.request.delivered) <= set(judged):
             return "untaught"
+        if self.request.repeats_a_piece:
+            return "alike"
+        if self.last_clear and self.last_clear.carpet and not self.notes.carpet_is_straight:
+            return "carpet"
         if not carried <= self.notes.away:
             return "no_carry"
-        return "no_landing" if self.wish.strict_carpet and not self.landing_seen else None
+        return "no_landing" if self.request.strict_carpet and not self.landing_seen else None
 
     @property
     def is_payable(self) -> bool:
@@ -88,52 +123,104 @@ class Carry:
     def landing_seen(self) -> bool | None:
         if self.last_clear is None or self.last_clear.carpet is None:
             return None
-        return set(self.wish.carried) <= self.notes.landed
+        return set(self.request.carried) <= self.notes.landed
 
     def seconds_left(self, now_s: float) -> int | None:
-        return None if self._pays_at_s is None else max(1, math.ceil(self._pays_at_s - now_s))
+        return None if self.pays_at_s is None else max(1, math.ceil(self.pays_at_s - now_s))
 
     def wants_second_look(self, now_s: float) -> bool:
-        """It pays only if a fresh frame at the end of the countdown is judged the same way."""
-        pays_at_s = self._pays_at_s
-        return pays_at_s is not None and now_s >= pays_at_s
-
-    @property
-    def has_looked_again(self) -> bool:
-        return self._looked_again
+        return self.pays_at_s is not None and now_s >= self.pays_at_s and not self.has_looked_again
 
     def picture_for(self, ok: bool) -> bytes | None:
         if not ok and self.notes.evidence:
             return self.notes.evidence
         # The empty room from before the carry would show nothing of it.
-        return self._picture if self.verdict or self.notes.arrived else None
+        return self.picture if self.verdict or self.notes.arrived else None
 
-    def _note(self, **changes: object) -> None:
-        self.notes = self.notes.model_copy(update=changes)
 
-    def _take_notes(self, verdict: "Verdict") -> None:
-        states = {name: piece.state for name, piece in verdict.pieces.items()}
-        carried = {name: states[name] for name in self.wish.carried if name in states}
-        away = frozenset(name for name, state in carried.items() if state in _OFF_SPOT)
-        if self.wish.stage == "before_carry":
-            self._note(away=away)
-            return
-        toppled = tuple(name for name, state in states.items() if state == "toppled")
-        due = self.notes.arrived.union(self.wish.delivered)
-        gone = tuple(name for name, state in states.items() if state == "absent" and name in due)
-        if toppled and not gone and _may_be_stack(verdict, toppled, self.wish.carried):
-            # It may as well be a fall, so it is neither proposed as one nor ever paid unasked.
-            self.leave_to_table("stack")
-        elif (toppled or gone) and not self.has_failed:
-            self._note(
-                doubt="toppled" if toppled else "gone", culprits=toppled or gone, evidence=self._picture
-            )
-        away |= self.notes.away
-        self._note(
-            away=away,
-            arrived=self.notes.arrived | {name for name in away if carried.get(name) in _UPRIGHT},
-            landed=self.notes.landed | {name for name, state in carried.items() if state == "on_carpet"},
-        )
+def step(carry: Carry, observation: Observation) -> Carry:
+    match observation:
+        case Moved(at_s):
+            carry = replace(_after_gap(carry, at_s), verdict=None)
+        case Blinded(at_s):
+            carry = replace(_unseen_from(carry, at_s), verdict=None, joined_late=not carry.has_seen_box)
+        case Judged():
+            carry = _judged(carry, observation)
+        case Unchanged(at_s) if carry.pays_at_s is None:
+            carry = replace(carry, pays_at_s=at_s + carry.countdown_s)
+        case Unchanged():
+            carry = replace(carry, is_due=carry.has_looked_again)
+        case Doubted(doubt):
+            carry = _doubting(carry, doubt)
+    return carry if carry.is_payable else replace(carry, pays_at_s=None, has_looked_again=False, is_due=False)
+
+
+def _judged(carry: Carry, seen: Judged) -> Carry:
+    is_second_look = carry.pays_at_s is not None and seen.at_s >= carry.pays_at_s
+    carry = replace(carry, verdict=seen.verdict, has_looked_again=is_second_look)
+    if seen.verdict.view == "lost":
+        return _unseen_from(carry, seen.at_s)
+    # Hands and sticks over the box are normal, so a blocked view is no gap.
+    carry = replace(_after_gap(carry, seen.at_s), unseen_s=0.0)
+    if seen.verdict.view == "blocked":
+        return carry
+    noted = _taking_notes(replace(carry, last_clear=seen.verdict, picture=seen.picture), seen.verdict)
+    return replace(noted, has_seen_box=True, joined_late=False)
+
+
+def _unseen_from(carry: Carry, at_s: float) -> Carry:
+    return replace(carry, unseen_since_s=at_s) if carry.unseen_since_s is None else carry
+
+
+def _after_gap(carry: Carry, at_s: float) -> Carry:
+    if carry.unseen_since_s is None:
+        return carry
+    carry = replace(carry, unseen_since_s=None, unseen_s=carry.unseen_s + at_s - carry.unseen_since_s)
+    if carry.unseen_s <= LONGEST_GAP_S:
+        return carry
+    return _doubting(carry, "unwatched") if carry.has_seen_box else replace(carry, joined_late=True)
+
+
+def _doubting(carry: Carry, doubt: Doubt) -> Carry:
+    """The first doubt stays. Before the carry there is nothing to doubt."""
+    return _noting(carry, doubt=carry.notes.doubt or doubt) if carry.request.stage == "in_carry" else carry
+
+
+def _noting(carry: Carry, **changes: object) -> Carry:
+    return replace(carry, notes=carry.notes.model_copy(update=changes))
+
+
+def _taking_notes(carry: Carry, verdict: "Verdict") -> Carry:
+    carried = {name: piece.state for name, piece in verdict.pieces.items() if name in carry.request.carried}
+    away = frozenset(name for name, state in carried.items() if state in _OFF_SPOT)
+    if verdict.carpet and verdict.carpet.state != "unsure":
+        carry = _noting(carry, carpet_is_straight=verdict.carpet.state == "ok")
+    if carry.request.stage == "before_carry":
+        return _noting(carry, away=away)
+    carry = _noting_mishaps(carry, verdict)
+    if carry.joined_late and any(state != "absent" for state in carried.values()):
+        carry = _doubting(carry, "unwatched")
+    away |= carry.notes.away
+    return _noting(
+        carry,
+        away=away,
+        arrived=carry.notes.arrived | {name for name in away if carried.get(name) in _UPRIGHT},
+        landed=carry.notes.landed | {name for name, state in carried.items() if state == "on_carpet"},
+    )
+
+
+def _noting_mishaps(carry: Carry, verdict: "Verdict") -> Carry:
+    states = {name: piece.state for name, piece in verdict.pieces.items()}
+    due = carry.notes.arrived.union(carry.request.delivered)
+    toppled = tuple(name for name, state in states.items() if state == "toppled")
+    gone = tuple(name for name, state in states.items() if state == "absent" and name in due)
+    if toppled and not gone and _may_be_stack(verdict, toppled, carry.request.carried):
+        # It may as well be a fall, so it is neither proposed as one nor ever paid unasked.
+        return _doubting(carry, "stack")
+    if (toppled or gone) and not carry.has_failed:
+        doubt = "toppled" if toppled else "gone"
+        return _noting(carry, doubt=doubt, culprits=toppled or gone, evidence=carry.picture)
+    return carry
 
 
 def _may_be_stack(verdict: "Verdict", toppled: tuple[str, ...], carried: tuple[str, ...]) -> bool:
@@ -152,7 +239,7 @@ def _may_be_stack(verdict: "Verdict", toppled: tuple[str, ...], carried: tuple[s
 
 
 def _overlap(one: "Outline", other: "Outline") -> bool:
-    """Of the rectangles round them."""
+    """Whether their upright bounding rectangles overlap."""
     return bool(one and other) and all(
         min(point[axis] for point in first) < max(point[axis] for point in second)
         for axis in (0, 1)

@@ -20,6 +20,8 @@ class DeliveryRequest:
     delivered: tuple[str, ...]
     # Whether the camera must see the pieces stand on the carpet before it may pay.
     strict_carpet: bool
+    # Whether one name stands for several of the carried pieces, which the camera cannot count.
+    repeats_a_piece: bool = False
 
 
 class CameraPart(Protocol):

@@ -78,11 +78,11 @@ def parse_json(text: str | bytes) -> dict[str, Any]:
         ) from error
     if not isinstance(value, dict):
         raise InputError(Text("This is not a JSON object. Put its fields in curly brackets."))
-    _refuse_deep_nesting(value)
+    refuse_deep_nesting(value)
     return value
 
 
-def _refuse_deep_nesting(value: object) -> None:
+def refuse_deep_nesting(value: object) -> None:
     level = [value]
     for _ in range(_DEEPEST_NESTING):
         children = (

@@ -1,5 +1,7 @@
 """Outlines for the page to draw over the live picture, and hints that go with them."""
 
+import cmath
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
@@ -9,7 +11,7 @@ from tablekeeper.core.words import Text
 if TYPE_CHECKING:
     from tablekeeper.vision import CarpetVerdict, Outline, PieceVerdict, Verdict
 
-Kind = Literal["target", "good", "doubtful", "bad"]
+Kind = Literal["target", "good", "doubtful", "bad", "arrow"]
 _KINDS: dict[str, Kind] = {"placed": "good", "ok": "good", "toppled": "bad"}
 _NOTICEABLE_MM = 4
 _NOTICEABLE_DEG = 10
@@ -32,6 +34,7 @@ def marks_of(verdict: "Verdict", size_px: tuple[int, int], label: Callable[[str]
     marks = []
     if (carpet := verdict.carpet) and carpet.state != "ok":
         marks += [mark("target", carpet.target, size_px), mark("doubtful", carpet.outline, size_px)]
+        marks.append(mark("arrow", _straightening_arrow(carpet), size_px))
     for name, piece in verdict.pieces.items():
         if piece.state != "placed":
             # A label would hide a piece that is near.
@@ -39,6 +42,36 @@ def marks_of(verdict: "Verdict", size_px: tuple[int, int], label: Callable[[str]
             marks.append(mark("target", piece.target, size_px, label(name) if is_far else None))
         marks.append(mark(_KINDS.get(piece.state, "doubtful"), piece.outline, size_px))
     return [each for each in marks if each.points]
+
+
+def _straightening_arrow(carpet: "CarpetVerdict") -> "Outline":
+    """Round the carpet's place, the way to turn it; or across it, the way to push it."""
+    if not carpet.target:
+        return ()
+    # As complex numbers. The picture's y runs down, so a positive angle is clockwise.
+    middle = _middle(carpet.target)
+    radius = 0.5 * abs(complex(*carpet.target[0]) - middle)
+    if carpet.state == "turned":
+        sweep = math.radians(math.copysign(max(abs(_turn_deg(carpet)), 45), _turn_deg(carpet)))
+        shaft = [middle - 1j * cmath.rect(radius, sweep * (part / 12 - 0.5)) for part in range(13)]
+    elif carpet.state == "shifted" and carpet.outline:
+        push = cmath.rect(radius, cmath.phase(middle - _middle(carpet.outline)))
+        shaft = [middle - push, middle + push]
+    else:
+        return ()
+    tip = shaft[-1]
+    barbs = [tip + cmath.rect(0.4 * radius, cmath.phase(shaft[-2] - tip) + side) for side in (-0.5, 0.5)]
+    # There and back, since the page draws closed outlines.
+    return tuple((point.real, point.imag) for point in [*shaft, barbs[0], tip, barbs[1], *shaft[::-1]])
+
+
+def _middle(outline: "Outline") -> complex:
+    return sum(complex(*point) for point in outline) / len(outline)
+
+
+def _turn_deg(carpet: "CarpetVerdict") -> float:
+    """Anticlockwise from the taught way, from -180 to 180."""
+    return ((carpet.angle_deg or 0) + 180) % 360 - 180
 
 
 def piece_hint(label: object, piece: "PieceVerdict") -> Text:
@@ -54,7 +87,7 @@ def piece_hint(label: object, piece: "PieceVerdict") -> Text:
 
 
 def carpet_hint(carpet: "CarpetVerdict") -> Text:
-    turn_deg = ((carpet.angle_deg or 0) + 180) % 360 - 180
+    turn_deg = _turn_deg(carpet)
     if carpet.state in ("turned", "shifted"):
         return Text("{piece}: {faults}", piece=Text("carpet"), faults=_faults(carpet.offset_mm, turn_deg))
     return {

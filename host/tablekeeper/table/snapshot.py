@@ -1,13 +1,16 @@
 """All that the outputs are drawn from, at one moment."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
-from tablekeeper.delivery.camera_call import Call
+from tablekeeper.games.protocol import AnyGame
 from tablekeeper.records.store import StoredMatch
-from tablekeeper.table.pad_line import Question
+from tablekeeper.table.arrivals import Question
+from tablekeeper.table.leases import Lease
+from tablekeeper.table.referee_view import RefereeView
 
 
 @dataclass(frozen=True)
@@ -24,8 +27,27 @@ class Snapshot:
     pending: Any = None
     notice: Notice | None = None
     question: Question | None = None
+    # As each device reports it, in the order of their IDs.
     health: tuple[Health, ...] = ()
-    camera: Call | None = None
+    leases: Mapping[str, Lease] = field(default_factory=dict)
+    camera: RefereeView | None = None
+    # How often the table has stopped a payout. The referee follows this count.
+    payouts_stopped: int = 0
+
+    @property
+    def game_in_play(self) -> AnyGame | None:
+        return self.stored.match.game if self.stored and not self.stored.match.outcome.finished else None
+
+    @property
+    def health_for_play(self) -> list[Health]:
+        """A device that is lent to a page may be well, but is of no use to the match."""
+        return [self._unless_lent(health) for health in self.health]
 
     def has_working(self, device: str) -> bool:
-        return any(health.device == device and health.ok for health in self.health)
+        return any(health.device == device and health.ok for health in self.health_for_play)
+
+    def _unless_lent(self, health: Health) -> Health:
+        lease = self.leases.get(health.device)
+        if health.ok and lease and lease.excuse:
+            return replace(health, ok=False, detail=lease.excuse, fix=Text("Pause or close that page."))
+        return health

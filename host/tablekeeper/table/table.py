@@ -1,20 +1,21 @@
 """The one way in: validate, commit, then show. Only the loop's thread calls these methods."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
-from tablekeeper.delivery.camera_call import Call
 from tablekeeper.games.values import Card, Cue, Event, Input, Press, Refusal, Settled, Undo
 from tablekeeper.records.database import StorageError
 from tablekeeper.records.match import Match
 from tablekeeper.records.parsing import Header
-from tablekeeper.records.store import MatchStore, Source, StoredMatch
+from tablekeeper.records.store import MAIN_TABLE, MatchStore, Source, StoredMatch, UnknownMatch
 from tablekeeper.records.tag_book import Tag
-from tablekeeper.table.pad_line import Arrival, PadLine, Unusable
+from tablekeeper.table.arrivals import Arrival, ArrivalQueue, Unusable
+from tablekeeper.table.leases import Lease, Leases
+from tablekeeper.table.referee_view import RefereeView
 from tablekeeper.table.snapshot import Notice, Snapshot
 
 
@@ -28,40 +29,52 @@ class Refused(Exception):
 
 
 class Table:
-    def __init__(self, store: MatchStore) -> None:
+    def __init__(self, store: MatchStore, name: str = MAIN_TABLE) -> None:
+        self.name = name
         self._store = store
-        self._line = PadLine()
+        self._arrivals = ArrivalQueue()
+        self._leases = Leases()
         self._cues: list[Cue] = []
         self._now = Snapshot()
         self._last_card_source: Source | None = None
-        # Gives the camera's picture for an event that came from elsewhere.
-        self.witness: Callable[[StoredMatch, Event], bytes | None] | None = None
-        if current := store.current_id():
-            self._seat(store.load(current))
+        if current := store.current_id(name):
+            self._lay_out(store.load(current))
 
     @property
     def snapshot(self) -> Snapshot:
-        if self._now.question != self._line.question:
-            self._change(question=self._line.question)
+        leases = self._leases.by_device
+        if (self._now.question, self._now.leases) != (self._arrivals.question, leases):
+            self._change(question=self._arrivals.question, leases=leases)
         return self._now
 
     def take_cues(self) -> list[Cue]:
-        cues, self._cues = self._cues, []
+        cues = self._cues
+        self._cues = []
         return cues
 
-    def find(self, match_id: str) -> StoredMatch:
+    # The match
+
+    def start(self, header: Header, *, bench: bool = False) -> StoredMatch:
+        return self._lay_out(self._store.create(header, self.name, bench=bench))
+
+    def resume(self, stored: StoredMatch) -> StoredMatch:
+        """The caller has loaded it, since a replay on this thread would hold up play."""
+        try:
+            return self._lay_out(self._store.make_current(stored, self.name))
+        except Refusal as refusal:
+            raise Refused(stored.match, refusal) from refusal
+
+    def current(self, match_id: str, after: int | None = None) -> StoredMatch:
+        """The match on the table. Raises `Refused` unless it is that one, and at that `seq`."""
         stored = self._now.stored
-        return stored if stored and stored.id == match_id else self._store.load(match_id)
+        if stored is None:
+            raise UnknownMatch(match_id)
+        if stored.id != match_id or after not in (None, stored.match.seq):
+            raise Refused(stored.match, Refusal("stale"))
+        return stored
 
     def log(self, stored: StoredMatch) -> list[Event]:
         return [entry.event for entry in self._store.entries(self._store.summary(stored.id))]
-
-    def start(self, header: Header) -> StoredMatch:
-        return self._seat(self._store.create(header))
-
-    def resume(self, match_id: str) -> StoredMatch:
-        stored = self.find(match_id)
-        return self._seat(self._store.make_current(stored))
 
     def submit(
         self,
@@ -71,106 +84,156 @@ class Table:
         *,
         after: int | None = None,
         seat: int | None = None,
-        picture: bytes | None = None,
     ) -> StoredMatch:
         """A whole event, from a page, a program or the camera. With `seat`, from that seat's own phone."""
-        stored = self.find(match_id)
+        stored = self.current(match_id, after)
         match = stored.match
-        on_table = stored is self._now.stored
-        if after not in (None, match.seq) or (seat is not None and not on_table):
-            raise Refused(match, Refusal("stale"))
         if seat is not None and match.game.actor(match.state, event) != seat:
             raise Refused(match, Refusal("not_your_move"))
         try:
-            if not on_table:
-                return self._store.append(stored, [event], source)
-            self._commit(stored, [event], [source], picture)
+            self._commit(stored, [event], [source])
         except Refusal as refusal:
-            if on_table:
-                self._refuse(match.explain(refusal))
+            self._refuse(match.explain(refusal))
             raise Refused(match, refusal) from refusal
         self.sense(Settled(event), source)
-        return self.find(match_id)
+        return self.current(match_id)
 
     def sense(self, sensed: Input, source: Source) -> None:
         """A press, a touch or a card, which may be only part of an event."""
-        if self._now.stored is None:
+        stored = self._now.stored
+        if stored is None or (isinstance(sensed, Press) and self._answers_referee(stored, sensed, source)):
             return
         if sensed == Press("undo"):
-            self._undo_from_panel(self._now.stored, source)
-        elif sensed == Press("ok") and self._line.question:
+            self._undo_from_panel(stored, source)
+        elif sensed == Press("ok") and self._arrivals.question:
             self.dismiss_question()
         else:
-            self._react(self._now.stored, sensed, source)
-            self._work_through_line()
+            self._react(stored, sensed, source)
+            self._work_through_arrivals()
+
+    # Readers and buttons
+
+    def button_pressed(self, device: str, button: str, source: Source) -> None:
+        if lease := self._lease_of(device):
+            lease.note_use()
+            lease.receive(button)
+        else:
+            self.sense(Press(button), source)
 
     def tags_arrived(self, arrival: Arrival) -> None:
-        if self._now.stored is None:
-            return
-        asked_before = self._line.question
-        self._line.add(arrival)
-        self._work_through_line()
-        if self._line.question not in (None, asked_before):
-            self._cues.append(Cue("refused"))
+        if lease := self._lease_of(arrival.reader):
+            lease.receive(arrival)
+        elif self._now.stored:
+            asked_before = self._arrivals.question
+            self._arrivals.add(arrival)
+            self._work_through_arrivals()
+            if self._arrivals.question not in (None, asked_before):
+                self._cues.append(Cue("refused"))
 
     def choose_first(self, uid: str) -> None:
-        if self._line.choose_first(uid):
-            self._work_through_line()
+        if self._arrivals.choose_first(uid):
+            self._work_through_arrivals()
 
     def name_tag(self, tag: Tag) -> None:
-        if self._line.name(tag):
-            self._work_through_line()
+        if self._arrivals.name(tag):
+            self._work_through_arrivals()
 
     def dismiss_question(self) -> None:
-        self._drop_line(Text("That touch was not counted."))
+        self._drop_arrivals(Text("That touch was not counted."))
+
+    # The camera referee
+
+    def show_referee(self, view: RefereeView | None, cue: Cue | None = None) -> None:
+        if view != self._now.camera:
+            self._change(camera=view)
+            self._cues += [cue] if cue else []
+
+    def stop_payout(self) -> None:
+        self._change(payouts_stopped=self._now.payouts_stopped + 1)
+
+    def give_verdict(self, match_id: str, ok: bool, source: Source, after: int | None = None) -> None:
+        """Ends the carry that the referee is watching. Raises `Refused` if the match has moved on."""
+        stored = self.current(match_id, after)
+        ruling = self._now.camera.rulings.get(ok) if self._now.camera else None
+        if ruling is None:
+            raise Refused(stored.match, Refusal("stale"))
+        # What a simulated camera proposed is simulated, whoever agrees to it.
+        source = replace(source, simulated=source.simulated or ruling.is_simulated)
+        self.submit(match_id, ruling.event, source)
+
+    # Devices
 
     def report(self, health: Health) -> None:
         others = [known for known in self._now.health if known.device != health.device]
         self._change(health=tuple(sorted([*others, health], key=lambda known: known.device)))
 
-    def forget_devices(self) -> None:
-        self._change(health=(), camera=None)
-
     def forget_device(self, device: str) -> None:
         self._change(health=tuple(known for known in self._now.health if known.device != device))
 
-    def show_camera(self, call: Call | None, cue: Cue | None = None) -> None:
-        if call != self._now.camera:
-            self._change(camera=call)
-            self._cues += [cue] if cue else []
+    def forget_devices(self) -> None:
+        self._leases.revoke_all()
+        self._change(health=(), camera=None)
+
+    def lend(self, lease: Lease) -> None:
+        self._leases.grant(lease, self._play)
+
+    def expire_leases(self) -> None:
+        self._leases.expire(self._play, match_is_unfinished=self._now.game_in_play is not None)
+
+    @property
+    def _play(self) -> object:
+        return self._now.stored, self._now.pending
+
+    def _lease_of(self, device: str) -> Lease | None:
+        self.expire_leases()
+        return self._leases.by_device.get(device)
 
     def _change(self, **changes: Any) -> None:
         self._now = replace(self._now, **changes)
 
-    def _seat(self, stored: StoredMatch) -> StoredMatch:
-        self._line.clear()
-        self._change(stored=stored, pending=stored.match.game.idle, notice=None)
+    def _lay_out(self, stored: StoredMatch) -> StoredMatch:
+        self._arrivals.clear()
+        self._change(stored=stored, pending=stored.match.game.idle, notice=None, camera=None)
         return stored
 
-    def _commit(
-        self,
-        stored: StoredMatch,
-        events: Sequence[Event],
-        sources: list[Source],
-        picture: bytes | None = None,
-    ) -> None:
-        if picture is None and self.witness:
-            picture = self.witness(stored, events[-1])
+    def _answers_referee(self, stored: StoredMatch, press: Press, source: Source) -> bool:
+        """Any button stops a countdown, and OK accepts a proposal. The game then sees neither press."""
+        view = self._now.camera
+        if view is None:
+            return False
+        if view.seconds_left is not None:
+            self.stop_payout()
+            return press.button != "undo"
+        is_idle = self._now.pending == stored.match.game.idle and not self._arrivals.question
+        if press.button != "ok" or not is_idle or view.proposal is None:
+            return False
+        self.give_verdict(stored.id, view.proposal, source)
+        return True
+
+    def _picture_for(self, match: Match, event: Event) -> bytes | None:
+        """The camera's picture goes with a verdict, whoever gave it."""
+        ok = match.game.camera.verdict_in(event) if match.game.camera else None
+        ruling = self._now.camera.rulings.get(ok) if self._now.camera and ok is not None else None
+        return ruling.picture if ruling else None
+
+    def _commit(self, stored: StoredMatch, events: Sequence[Event], sources: list[Source]) -> None:
+        picture = self._picture_for(stored.match, events[-1])
         try:
-            changed = self._store.append(stored, events, sources, picture)
+            changed = self._store.append(stored, events, sources, picture, table=self.name)
         except StorageError as error:
             self._change(notice=Notice("fault", error.text))
             self._cues.append(Cue("refused"))
             raise
         match = stored.match
         for event in events:
-            before, match = match, match.after(event)
+            before = match
+            match = before.after(event)
             self._change(stored=changed, notice=_notice_of(before, event, match))
             if not isinstance(event, Undo):
                 self._cues += match.game.cues(before.state, event, match.state)
-        if self._now.notice and self._line:
+        if self._now.notice and self._arrivals:
             # The seats that the waiting cards were meant for may no longer be next.
-            self._drop_line(self._now.notice.text)
+            self._drop_arrivals(self._now.notice.text)
 
     def _react(self, stored: StoredMatch, sensed: Input, source: Source) -> None:
         match = stored.match
@@ -185,7 +248,7 @@ class Table:
             if reaction.events:
                 self._commit(stored, reaction.events, sources)
         except StorageError:
-            self._line.clear()
+            self._arrivals.clear()
             if isinstance(sensed, Settled):
                 # Their cause is safely stored, so they cannot be offered again in the same order.
                 self._change(pending=match.game.idle)
@@ -193,20 +256,22 @@ class Table:
         self._change(pending=reaction.pending)
         if reaction.refusal:
             self._refuse(match.explain(reaction.refusal))
-            if self._line and (reaction.events or not isinstance(sensed, Press)):
-                self._drop_line(match.explain(reaction.refusal))
+            if self._arrivals and (reaction.events or not isinstance(sensed, Press)):
+                self._drop_arrivals(match.explain(reaction.refusal))
         elif isinstance(sensed, Card) and not any(cue.sound for cue in self._cues):
             self._cues.append(Cue("read"))
 
-    def _work_through_line(self) -> None:
+    def _work_through_arrivals(self) -> None:
         while stored := self._now.stored:
             game = stored.match.game
-            taken = self._line.take(game.name, partial(game.reading, stored.match.state, self._now.pending))
+            taken = self._arrivals.take(
+                game.name, partial(game.reading, stored.match.state, self._now.pending)
+            )
             if taken is None:
                 return
             if isinstance(taken, Unusable):
                 self._refuse(taken.why)
-                self._line.clear()
+                self._arrivals.clear()
             else:
                 self._react(stored, taken.card, taken.source)
 
@@ -215,7 +280,7 @@ class Table:
             # What is half entered came last, so it goes first.
             taken_back = Notice("undone", Text("What was half entered has been taken back."))
             self._change(pending=stored.match.game.idle, notice=taken_back)
-            self._line.clear()
+            self._arrivals.clear()
             self._cues.append(Cue("read"))
             return
         asking = Notice(
@@ -235,8 +300,8 @@ class Table:
         self._change(notice=Notice("refused", why))
         self._cues.append(Cue("refused"))
 
-    def _drop_line(self, why: Text) -> None:
-        self._line.clear()
+    def _drop_arrivals(self, why: Text) -> None:
+        self._arrivals.clear()
         text = Text("{why} Touch any card that was waiting again, in order.", why=why)
         self._change(notice=Notice("refused", text))
 

@@ -12,6 +12,8 @@ from tablekeeper.records.tag_book import Tag
 from tablekeeper.tags.deck import Deck
 from tablekeeper.tags.inspection import CHANGING_UID, LotTest, Unfit, result_text, steady_uid
 
+Examination = Callable[[Reader], str | None]
+
 
 @dataclass(frozen=True)
 class News:
@@ -72,9 +74,14 @@ class Enrolment(ABC):
 
     def touch(self, uids: tuple[str, ...], reader: Reader) -> None:
         """Never raises for a fault of the reader or the disk: that becomes the news."""
+        self.touch_through(uids, lambda examine: examine(reader))
+
+    def touch_through(self, uids: tuple[str, ...], with_reader: Callable[[Examination], str | None]) -> None:
+        """For a reader that another thread owns. The part that `with_reader` runs there saves nothing."""
         self._clear()
         try:
-            self._judge(steady_uid(uids, reader), reader)
+            if uid := with_reader(lambda reader: self._judge(steady_uid(uids, reader), reader)):
+                self._take(uid)
         except DeviceError as error:
             self._refuse(
                 Text("{state} {remark}", state=error.text, remark=Text("Then touch the card again."))
@@ -114,15 +121,15 @@ class Enrolment(ABC):
     @abstractmethod
     def _take(self, uid: str) -> None: ...
 
-    def _judge(self, uid: str, reader: Reader) -> None:
+    def _judge(self, uid: str, reader: Reader) -> str | None:
+        """The UID, if the tag is to be taken."""
         if self.lot and uid == self.lot.reference_uid:
             self._passes(self.lot, uid, reader)
             self.news = News("noted", Text("That is the reference tag. It is not enrolled."))
             self.offer = None
-        elif self._wants(uid, self.deck.book.find(uid)) and (
-            not self.lot or self._passes(self.lot, uid, reader)
-        ):
-            self._take(uid)
+            return None
+        is_wanted = self._wants(uid, self.deck.book.find(uid))
+        return uid if is_wanted and (not self.lot or self._passes(self.lot, uid, reader)) else None
 
     def _passes(self, lot: LotTest, uid: str, reader: Reader) -> bool:
         self.testing = True

@@ -11,25 +11,37 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
+from tablekeeper.app.assembly import App
 from tablekeeper.core.errors import TablekeeperError
+from tablekeeper.core.validation import explain_problem
 from tablekeeper.core.words import Text
 from tablekeeper.games import all_games
 from tablekeeper.table.table import Refused
 from tablekeeper.web import rendering, routes
+from tablekeeper.web.bodies import JSON_LIMIT_BYTES
+from tablekeeper.web.context import table_of
 from tablekeeper.web.failures import Failure, as_failure
 from tablekeeper.web.guard import Guard
-from tablekeeper.web.services import Services, services_of
+from tablekeeper.web.past_matches import PastMatches
 from tablekeeper.web.viewer import recognise, require_table
 
 
-def create_app(services: Services) -> FastAPI:
+def create_app(program: App) -> FastAPI:
     # FastAPI causes this warning at a route's first use, and hides it in a way that other threads undo.
     warnings.filterwarnings("ignore", message=r"The '\w+' attribute with value .* `Field\(\)` function")
     # The generated documentation pages load scripts from the internet, which a game night may lack.
-    app = FastAPI(title="tablekeeper", version=version("tablekeeper"), docs_url=None, redoc_url=None)
-    app.state.services = services
-    app.state.desks = {}
-    app.add_middleware(Guard, further_hosts=services.settings.hosts)
+    app = FastAPI(
+        title="tablekeeper",
+        version=version("tablekeeper"),
+        docs_url=None,
+        redoc_url=None,
+        max_body_size=JSON_LIMIT_BYTES,
+        strict_content_type=False,
+    )
+    app.state.program = program
+    app.state.sessions = {}
+    app.state.past_matches = PastMatches(program.store)
+    app.add_middleware(Guard, further_hosts=program.settings.current.table.hosts)
     for kind in (Failure, Refused, TablekeeperError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _answer_failure)
     for found in pkgutil.iter_modules(routes.__path__):
@@ -45,18 +57,27 @@ def create_app(services: Services) -> FastAPI:
 
 
 async def _answer_failure(request: Request, error: Exception) -> Response:
-    if isinstance(error, Failure | Refused | TablekeeperError):
-        failure = as_failure(error)
-    else:
-        status = error.status_code if isinstance(error, HTTPException) else 404
-        failure = Failure(
-            status, "no_such_route", Text("There is nothing here. Check the address and the method.")
-        )
+    failure = _as_failure(error)
     # Without the database, which may be what has failed.
-    services = await services_of(request)
-    stored = services.loop.snapshot.stored
-    viewer = recognise(request, services, stored)
+    stored = table_of(request).loop.snapshot.stored
+    viewer = recognise(request, stored)
     message = viewer.translator(stored.match.game if stored else None).say(failure.text)
     if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
         return HTMLResponse(rendering.render("failure.html", viewer, message=message), failure.status)
     return JSONResponse({"code": failure.code, "message": message}, failure.status)
+
+
+def _as_failure(error: Exception) -> Failure:
+    nothing_here = Text("There is nothing here. Check the address and the method.")
+    match error:
+        case Failure() | Refused() | TablekeeperError():
+            return as_failure(error)
+        case RequestValidationError() if (problem := error.errors()[0])["loc"][0] == "body":
+            return Failure(422, "malformed", explain_problem({**problem, "loc": problem["loc"][1:]}))
+        case HTTPException(status_code=400):
+            return Failure(422, "malformed", explain_problem({"type": "json_invalid", "loc": ()}))
+        case HTTPException(status_code=413):
+            return Failure(413, "too_large", Text("That is too large. Send less."))
+        case HTTPException():
+            return Failure(error.status_code, "no_such_route", nothing_here)
+    return Failure(404, "no_such_route", nothing_here)

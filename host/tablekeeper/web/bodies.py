@@ -1,45 +1,42 @@
-"""Request bodies, read within a limit."""
+"""Request bodies. A route that takes a file sets a `max_body_size` of its own."""
 
 from typing import Annotated, Any
 
 from fastapi import Depends, Request
+from pydantic import BaseModel, ConfigDict, model_validator
 from starlette.requests import ClientDisconnect
 
 from tablekeeper.core.words import Text
-from tablekeeper.records.parsing import parse_json
+from tablekeeper.records.parsing import parse_json, refuse_deep_nesting
 from tablekeeper.web.failures import Failure
 
 JSON_LIMIT_BYTES = 100_000
 
 
-async def read_body(request: Request, limit_bytes: int) -> bytes:
-    too_large = Failure(
-        413, "too_large", Text("That is over the limit of {limit:,} bytes. Send less.", limit=limit_bytes)
-    )
-    if int(request.headers.get("content-length", 0)) > limit_bytes:
-        raise too_large
-    body = bytearray()
+class Form(BaseModel):
+    """What a page's script sends, as a route's typed body."""
+
+    # Measuring a string also refuses half a character, which no file or page could hold.
+    model_config = ConfigDict(frozen=True, extra="forbid", str_max_length=JSON_LIMIT_BYTES)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _shallow(cls, fields: object) -> object:
+        refuse_deep_nesting(fields)
+        return fields
+
+
+async def _raw_body(request: Request) -> bytes:
     try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > limit_bytes:
-                raise too_large
+        return await request.body()
     except ClientDisconnect as error:
         raise Failure(400, "cut_short", Text("The request was cut short. Send it again.")) from error
-    return bytes(body)
-
-
-def uploaded(limit_bytes: int) -> Any:
-    """A dependency that gives a plain `def` route its body."""
-
-    async def read(request: Request) -> bytes:
-        return await read_body(request, limit_bytes)
-
-    return Depends(read)
 
 
 async def json_fields(request: Request) -> dict[str, Any]:
-    return parse_json(await read_body(request, JSON_LIMIT_BYTES))
+    """For headers and events. As in a transcript, whatever the content type says."""
+    return parse_json(await _raw_body(request))
 
 
+Upload = Annotated[bytes, Depends(_raw_body)]
 Fields = Annotated[dict[str, Any], Depends(json_fields)]

@@ -1,27 +1,30 @@
 """Limits on other machines' connections, so that one of them cannot crowd out the table."""
 
-import asyncio
-
-from uvicorn.protocols.http.h11_impl import H11Protocol
+import socket
+from typing import Any
+from weakref import WeakKeyDictionary
 
 from tablekeeper.web.guard import is_loopback
 
 MOST_FROM_ONE_ADDRESS = 24
 MOST_FROM_ELSEWHERE = 300
-FIRST_REQUEST_WITHIN_S = 15
 
 
-class LimitedConnection(H11Protocol):
-    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(transport)
-        self.loop.call_later(FIRST_REQUEST_WITHIN_S, self._close_if_unused)
-        peers = [other.client for other in self.connections if isinstance(other, H11Protocol)]
-        if self.client and is_crowded(self.client[0], [peer[0] for peer in peers if peer]):
-            transport.abort()
+class LimitedListener(socket.socket):
+    """A listening socket that turns away what is over the limits, before the server sees it."""
 
-    def _close_if_unused(self) -> None:
-        if not self.cycle:
-            self.transport.close()
+    def __init__(self, listener: socket.socket) -> None:
+        super().__init__(fileno=listener.detach())
+        self._addresses: WeakKeyDictionary[socket.socket, str] = WeakKeyDictionary()
+
+    def accept(self) -> tuple[socket.socket, Any]:
+        connection, peer = super().accept()
+        self._addresses[connection] = peer[0]
+        connected = [address for other, address in self._addresses.items() if other.fileno() >= 0]
+        if is_crowded(peer[0], connected):
+            connection.close()
+            raise ConnectionAbortedError
+        return connection, peer
 
 
 def is_crowded(newcomer: str, connected: list[str]) -> bool:

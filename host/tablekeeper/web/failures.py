@@ -1,10 +1,13 @@
 """A request that came to nothing."""
 
+from tablekeeper.app.access import Denied
 from tablekeeper.core.errors import InputError, TablekeeperError
 from tablekeeper.core.words import Text
 from tablekeeper.records.database import StorageError
 from tablekeeper.records.store import UnknownMatch
 from tablekeeper.table.table import Refused
+
+_DENIAL_STATUSES = {"wrong_code": 403, "seat_taken": 409, "too_many_guesses": 429}
 
 
 class Failure(Exception):
@@ -21,6 +24,8 @@ def as_failure(error: Failure | Refused | TablekeeperError) -> Failure:
             return error
         case Refused():
             return Failure(409, error.code, error.text)
+        case Denied():
+            return Failure(_DENIAL_STATUSES[error.code], error.code, error.text)
         case UnknownMatch():
             return Failure(404, "unknown_match", error.text)
         case InputError():

@@ -5,11 +5,11 @@ import socket
 
 import uvicorn
 
+from tablekeeper.app.assembly import App
 from tablekeeper.core.errors import TablekeeperError
 from tablekeeper.core.words import Text
 from tablekeeper.web.app import create_app
-from tablekeeper.web.connections import LimitedConnection
-from tablekeeper.web.services import Services
+from tablekeeper.web.connections import LimitedListener
 
 
 def listen(port: int, *, lan: bool) -> socket.socket:
@@ -26,25 +26,29 @@ def listen(port: int, *, lan: bool) -> socket.socket:
         ) from error
     # Accepted sockets inherit this. Without it a small answer can wait 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
+    # Also inherited. A phone that has left the network would otherwise keep its places under the limits.
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    return LimitedListener(listener)
 
 
 class Server(uvicorn.Server):
-    def __init__(self, services: Services) -> None:
+    def __init__(self, app: App) -> None:
         config = uvicorn.Config(
-            create_app(services),
+            create_app(app),
             log_level="warning",
             access_log=False,
             proxy_headers=False,
             lifespan="off",
-            http=LimitedConnection,
+            loop="asyncio",
+            http="h11",
             ws="none",
             timeout_graceful_shutdown=3,
         )
         super().__init__(config)
-        self._services = services
+        self._app = app
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # The pages' streams never end by themselves.
-        self._services.changes.close()
+        for hosted in self._app.tables.values():
+            hosted.changes.close()
         await super().shutdown(sockets)

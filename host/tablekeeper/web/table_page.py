@@ -2,14 +2,16 @@
 
 from typing import Any
 
-from fastapi import Request
-
+from tablekeeper.app.addresses import invitation
+from tablekeeper.app.assembly import App
+from tablekeeper.app.hosted_table import HostedTable
 from tablekeeper.records.match import Match
-from tablekeeper.table.pad_line import UnknownTag, WhichFirst
+from tablekeeper.table.arrivals import UnknownTag, WhichFirst
+from tablekeeper.table.device_ids import PAD
+from tablekeeper.table.snapshot import Snapshot
 from tablekeeper.web.qr import qr_svg
 from tablekeeper.web.rendering import render
-from tablekeeper.web.services import Services
-from tablekeeper.web.viewer import recognise
+from tablekeeper.web.viewer import Viewer
 
 
 def match_context(match: Match, pending: object, seat: int | None = None) -> dict[str, Any]:
@@ -24,16 +26,17 @@ def match_context(match: Match, pending: object, seat: int | None = None) -> dic
     }
 
 
-def render_live(request: Request, services: Services) -> str:
+def render_live(app: App, hosted: HostedTable, snapshot: Snapshot, viewer: Viewer) -> str:
     """The part of the page that is pushed, whole, after every change."""
-    snapshot = services.loop.snapshot
-    stored, question = snapshot.stored, snapshot.question
-    viewer = recognise(request, services, stored)
+    stored = snapshot.stored
+    question = snapshot.question
     if stored is None:
         return render("no_match.html", viewer)
     match = stored.match
-    virtual = services.virtual if services.virtual.is_open and viewer.is_table else None
-    inviting = services.lan and viewer.is_table
+    virtual = hosted.virtual if hosted.supervisor.is_simulating and viewer.is_table else None
+    link = (
+        invitation("join", hosted.seats.joining.code(), viewer.port) if app.lan and viewer.is_table else None
+    )
     return render(
         "live.html",
         viewer,
@@ -41,14 +44,14 @@ def render_live(request: Request, services: Services) -> str:
         **match_context(match, snapshot.pending, viewer.seat),
         match_id=stored.id,
         bench=stored.bench,
-        seats_taken=services.access.taken(match.header.players),
-        invitation=qr_svg(services.invitation("join", viewer.port)) if inviting else None,
+        seats_taken=hosted.seats.taken(match.header.players),
+        invitation=qr_svg(link) if link else None,
         notice=snapshot.notice,
         unknown_tag=question if isinstance(question, UnknownTag) else None,
         which_first=question if isinstance(question, WhichFirst) else None,
-        health=snapshot.health,
+        health=snapshot.health_for_play,
         camera=snapshot.camera,
-        has_reader=snapshot.has_working("reader"),
+        has_reader=snapshot.has_working(PAD),
         last_event=match.describe_last(),
         undo_asks=match.undo_passes_reveal(),
         virtual=virtual,

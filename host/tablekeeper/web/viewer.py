@@ -6,13 +6,13 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from tablekeeper.app.settings import TableSettings
 from tablekeeper.core.words import LANGUAGES, Text, Translator
 from tablekeeper.games.protocol import AnyGame
 from tablekeeper.records.store import StoredMatch
+from tablekeeper.web.context import app_of, table_of
 from tablekeeper.web.failures import Failure
 from tablekeeper.web.guard import is_local
-from tablekeeper.web.services import Served, Services
-from tablekeeper.web.settings import TableSettings
 
 
 @dataclass(frozen=True)
@@ -37,27 +37,29 @@ def language_of(request: Request, settings: TableSettings) -> str:
     return next((wish for wish in wishes if wish and wish in LANGUAGES), "en")
 
 
-def recognise(request: Request, services: Services, stored: StoredMatch | None) -> Viewer:
+def recognise(request: Request, stored: StoredMatch | None) -> Viewer:
     """The viewer of this match. The seat is theirs in that match only."""
-    cookies, access = request.cookies, services.access
-    is_table = is_local(request) or access.is_valid("pair", cookies.get("pair"))
-    players = stored.match.header.players if stored and not is_table else ()
+    app = app_of(request)
+    seats = table_of(request).seats
+    settings = app.settings.current.table
+    cookies = request.cookies
+    is_table = is_local(request) or app.access.pairing.holder(cookies.get("pair")) is not None
+    guest = seats.joining.holder(cookies.get("join"))
     return Viewer(
-        language=language_of(request, services.settings),
-        plain_words={"yes": True, "no": False}.get(
-            cookies.get("plain_words", ""), services.settings.plain_words
-        ),
+        language=language_of(request, settings),
+        plain_words={"yes": True, "no": False}.get(cookies.get("plain_words", ""), settings.plain_words),
         is_table=is_table,
-        is_guest=access.is_valid("join", cookies.get("join")),
-        seat=access.seat_of(cookies.get("join"), players),
+        is_guest=guest is not None,
+        seat=seats.seat_of(guest, stored.match.header.players) if stored and not is_table else None,
         port=request.url.port or 80,
     )
 
 
-async def viewer_of(request: Request, services: Served) -> Viewer:
-    if services.lan or not is_local(request):
-        await asyncio.to_thread(services.access.refresh)
-    return recognise(request, services, services.loop.snapshot.stored)
+async def viewer_of(request: Request) -> Viewer:
+    app = app_of(request)
+    if app.lan or not is_local(request):
+        await asyncio.to_thread(app.access.refresh)
+    return recognise(request, table_of(request).loop.snapshot.stored)
 
 
 Viewing = Annotated[Viewer, Depends(viewer_of)]

@@ -169,7 +169,7 @@ def test_a_running_server_tells_how_its_reader_is(doctor, configure, home, monke
     configure(RC522)
     pad = BenchPad(BenchClock())
     pad.chip.faults.bus_reads = 0xFF
-    with spi_modules(pad.chip), application() as app, noting_health(app.services.loop, home):
+    with spi_modules(pad.chip), application() as app, noting_health(app.loop, home):
         wait_until(lambda: "does not answer" in doctor()[0]["reader"]["detail"])
         monkeypatch.setenv("LANGUAGE", "ja")
         checks, failed = doctor()

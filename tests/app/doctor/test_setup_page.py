@@ -8,8 +8,8 @@ from tablekeeper.app.doctor import finding
 from tablekeeper.bench.pad import BenchPad
 from tablekeeper.core.clock import SystemClock
 from tablekeeper.devices.lights.checks import check_lights
-from tablekeeper.web import loans
-from tablekeeper.web.device_trials import BUTTONS
+from tablekeeper.table import leases
+from tablekeeper.web.sessions.trials import BUTTONS
 from tests.support.readers import CAPTURED_UID, spi_modules, use_usb_backend
 from tests.support.server import PATIENCE_S, application, wait_until
 
@@ -19,7 +19,7 @@ NOTHING = {"reader": "", "panel": False, "buzzer": "passive", "lights": False, "
 @pytest.fixture(autouse=True)
 def pad(monkeypatch, tmp_path):
     """A machine with an RC522 on its SPI bus, and no other device."""
-    monkeypatch.setattr(loans, "PAGE_SILENCE_S", PATIENCE_S)
+    monkeypatch.setattr(leases, "PAGE_SILENCE_S", PATIENCE_S)
     monkeypatch.setattr("tablekeeper.app.doctor.reader_probe.RECORDED_POLLS", 5)
     monkeypatch.setattr("tablekeeper.devices.panel.gpio.MODEL_FILE", tmp_path / "none")
     monkeypatch.setattr(finding, "find_cameras", list)
@@ -53,7 +53,7 @@ def test_a_first_run_finds_saves_tests_and_reports(pad, home, tablekeeper, tmp_p
         (tmp_path / "report.json").write_bytes(
             app.client.get(app.client.post("/setup/report").json()["go"]).content
         )
-        wait_until(lambda: app.services.loop.snapshot.has_working("reader"))
+        wait_until(lambda: app.loop.snapshot.has_working("reader"))
     assert tablekeeper("doctor", "--replay", tmp_path / "report.json").out == f"5 × {CAPTURED_UID}\n"
 
 
@@ -66,16 +66,16 @@ def test_it_says_when_the_command_line_overrides_the_reader():
 
 def test_bad_settings_or_choices_stop_no_device(home):
     with application(reader="rc522:0.0") as app:
-        running = app.services.devices.pad
+        running = app.devices.pad
         assert app.client.post("/setup/save", json=NOTHING | {"camera": "film.avi"}).status_code == 422
         (home / "settings.toml").write_text("[lights]\nled_count = 0")
         assert app.client.post("/setup/find").status_code == 422
-        assert shows(app, "lights.led_count") and app.services.devices.pad is running
+        assert shows(app, "lights.led_count") and app.devices.pad is running
 
 
 def test_buttons_buzzer_and_lights_on_the_bench_leave_the_match_alone(pad):
     with application(bench=True) as app:
-        rig, loop = app.services.virtual.rig, app.services.loop
+        rig, loop = app.rig, app.loop
         assert shows(app, "(--bench)") and app.client.post("/setup/find").status_code == 409
         match_id = app.start({"format": 1, "game": "xactika", "players": ["Aki", "Ben"]})
         app.client.post("/setup/try/buzzer")
@@ -104,6 +104,6 @@ def test_a_camera_gives_a_picture_or_its_fault(home):
         for _ in range(50):
             writer.write(np.full((240, 320, 3), 120, np.uint8))
         writer.release()
-        app.services.restart_devices()
+        app.hosted.restart_devices()
         app.client.post("/setup/try/camera")
         assert app.client.get("/setup/picture.jpg").content.startswith(b"\xff\xd8")

@@ -64,11 +64,11 @@ def take(table, match_id, step):
     if isinstance(step, dict):
         answer = table.client.post(f"/api/matches/{match_id}/events", json=step)
         return answer.status_code, answer.text
-    return table.services.loop.call(lambda inner: inner.sense(step, Source("reader"))).result()
+    return table.loop.call(lambda inner: inner.sense(step, Source("reader"))).result()
 
 
 def outputs(table, match_id, stranger):
-    snapshot = table.services.loop.call(lambda inner: inner.snapshot).result()
+    snapshot = table.loop.call(lambda inner: inner.snapshot).result()
     state = snapshot.stored.match.state
     return [
         *(table.client.get(path).text for path in ("/", "/page/fix", f"/api/matches/{match_id}")),
@@ -86,9 +86,9 @@ def everything_seen(floor, folder, monkeypatch, caplog):
     seen, cues = [], []
     caplog.clear()
     with caplog.at_level(logging.DEBUG, "tablekeeper"), application() as table:
-        table.services.loop.listen(lambda snapshot, played: cues.extend(played))
+        table.loop.listen(lambda snapshot, played: cues.extend(played))
         match_id = table.start(header(show_doors=True))
-        stranger = client_of(table.services, "192.0.2.7")
+        stranger = client_of(table.app, "192.0.2.7")
         for step in [*script(floor), RING]:
             answer, shown = take(table, match_id, step), outputs(table, match_id, stranger)
             logged = [

@@ -15,8 +15,8 @@ from tablekeeper.core import files
 from tablekeeper.core.errors import TablekeeperError
 from tablekeeper.core.health import Health
 from tablekeeper.core.words import LANGUAGES, Text, Translator
+from tablekeeper.core.worker import Worker
 from tablekeeper.table.loop import TableLoop
-from tablekeeper.table.worker import Worker
 
 _NOTE = "device-health.json"
 _LOOK_EVERY_S = 0.5

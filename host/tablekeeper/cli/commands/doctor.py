@@ -17,6 +17,7 @@ from tablekeeper.app.doctor.device_settings import DeviceSettings, check_reader_
 from tablekeeper.app.doctor.examination import RunningServer, examine
 from tablekeeper.app.doctor.reader_probe import ReaderProbe
 from tablekeeper.app.doctor.server import noted_health
+from tablekeeper.app.settings import TableSettings
 from tablekeeper.app.settings_file import read_section
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.pad import BenchPad
@@ -29,7 +30,6 @@ from tablekeeper.core.health import Health
 from tablekeeper.core.locks import is_serving
 from tablekeeper.core.outputs import earlier_output, write_output
 from tablekeeper.core.words import Text
-from tablekeeper.web.settings import TableSettings
 
 app = typer.Typer()
 _NAME_WIDTH = 12

@@ -9,6 +9,8 @@ from typing import Annotated
 import segno
 import typer
 
+from tablekeeper.app.access import Access
+from tablekeeper.app.addresses import DEFAULT_PORT, lan_url
 from tablekeeper.cli.console import tell
 from tablekeeper.cli.pairing_card import CARD, WiFi, pairing_card
 from tablekeeper.core import files
@@ -17,8 +19,6 @@ from tablekeeper.core.errors import InputError
 from tablekeeper.core.outputs import earlier_output, write_output
 from tablekeeper.core.words import Text
 from tablekeeper.records.database import Database, database_path
-from tablekeeper.web.access import Access
-from tablekeeper.web.addresses import DEFAULT_PORT, lan_url
 
 _PASSWORD_LIMIT_BYTES = 1000
 
@@ -50,7 +50,7 @@ def pair(
         access = Access(database, SystemClock())
         if reset:
             access.reset()
-        code = access.code("pair")
+        code = access.pairing.code()
     link = f"{base}/pair/{code}"
     if card:
         write_output(card, pairing_card(base, code, network), CARD)

@@ -8,12 +8,12 @@ from typing import Annotated
 import segno
 import typer
 
+from tablekeeper.app.addresses import DEFAULT_PORT, invitation
+from tablekeeper.app.assembly import open_app
 from tablekeeper.cli.console import say, tell
-from tablekeeper.cli.readers import ReaderOption, is_bench, reader_settings
-from tablekeeper.core.errors import InputError
+from tablekeeper.cli.readers import ReaderOption
 from tablekeeper.core.words import Text
-from tablekeeper.web.addresses import DEFAULT_PORT
-from tablekeeper.web.assembly import open_services
+from tablekeeper.records.store import MAIN_TABLE
 from tablekeeper.web.server import Server, listen
 
 app = typer.Typer()
@@ -30,20 +30,15 @@ def serve(
 
     Example: tablekeeper serve --reader rc522:0.0
     """
-    chosen = reader_settings(reader)
-    if bench and reader and not is_bench(chosen):
-        raise InputError(Text("--bench uses no real reader. Leave out either --bench or --reader."))
-    with (
-        open_services(reader=reader, bench=bench or is_bench(chosen), lan=lan) as services,
-        listen(port, lan=lan) as listener,
-    ):
-        server, port = Server(services), listener.getsockname()[1]
+    with open_app(reader=reader, bench=bench, lan=lan) as program, listen(port, lan=lan) as listener:
+        server = Server(program)
+        port = listener.getsockname()[1]
         # A full collection would walk all that was imported, and stall the reader while a card passes.
         gc.freeze()
         address = f"http://127.0.0.1:{port}/"
         print(say(Text("The table is at {address}", address=address)), flush=True)
         if lan:
-            _invite_phones(services.invitation("join", port))
+            _invite_phones(invitation("join", program.tables[MAIN_TABLE].seats.joining.code(), port))
         tell(Text("Open that address in a browser. Ctrl-C stops the server; the match is kept."))
         with suppress(KeyboardInterrupt):
             server.run([listener])

@@ -28,11 +28,13 @@ class ReaderWatch:
         on_arrival: Callable[[tuple[str, ...]], object],
         on_health: Callable[[Health], object],
         report_resting: bool = False,
+        before_poll: Callable[[Reader], object] = lambda _: None,
     ) -> None:
         self._open_reader = open_reader
         self._clock = clock
         self._on_arrival = on_arrival
         self._on_health = on_health
+        self._before_poll = before_poll
         self._settling_polls = 0 if report_resting else SETTLING_POLLS
         self._presence = Presence()
         self._reader: Reader | None = None
@@ -64,6 +66,7 @@ class ReaderWatch:
             return
         try:
             reader = self._reader or self._open()
+            self._before_poll(reader)
             arrivals = self._wait(self._pushing) if self._pushing else self._poll(reader)
         except DeviceError as error:
             self._lose(error)

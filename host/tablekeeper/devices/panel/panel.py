@@ -29,21 +29,14 @@ class Panel:
         buzzer_clock: Clock | None = None,
     ) -> None:
         self.muted = settings.mute
-        # Each is offered a press first, and keeps it from `on_press` by answering True.
-        self.intercepts: list[Callable[[str], bool]] = []
-        self._on_press = on_press
         button_clock = button_clock or SystemClock()
         with explaining_gpio_errors(), contextlib.ExitStack() as claimed:
             inputs = claim_buttons(settings.pins.buttons(), pin_factory, button_clock, claimed)
             self.buzzer = Buzzer(claim_buzzer(settings, pin_factory, claimed), buzzer_clock or SystemClock())
             claimed.callback(self.buzzer.close)
-            self.buttons = Buttons(inputs, self._pressed, button_clock)
+            self.buttons = Buttons(inputs, on_press, button_clock)
             claimed.callback(self.buttons.close)
             self._claimed = claimed.pop_all()
-
-    def _pressed(self, button: str) -> None:
-        if not any(intercept(button) for intercept in tuple(self.intercepts)):
-            self._on_press(button)
 
     def sound(self, name: str) -> None:
         """Queues "read", "refused", "won" or "finished", and returns at once."""

@@ -20,6 +20,7 @@ class _Camera:
             carried=tuple(dict.fromkeys(load.pieces)),
             delivered=tuple(dict.fromkeys(piece for piece in earlier if piece not in load.pieces)),
             strict_carpet=state.options.strict_carpet,
+            repeats_a_piece=len(set(load.pieces)) < len(load.pieces),
         )
 
     def verdict(self, ok: bool, landing_seen: bool | None = None) -> Event:

@@ -1,16 +1,21 @@
 """The public HTTP interface."""
 
+import asyncio
 from typing import Any
 
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, ConfigDict
 
+from tablekeeper.app.assembly import App
 from tablekeeper.games import all_games
-from tablekeeper.games.values import Record
+from tablekeeper.games.protocol import AnyGame
+from tablekeeper.games.values import Event, Record, Refusal
 from tablekeeper.records import parsing
 from tablekeeper.records.store import Source, StoredMatch
+from tablekeeper.table.table import Refused
 from tablekeeper.web.bodies import Fields, json_fields
-from tablekeeper.web.services import Served
+from tablekeeper.web.context import AtTable, TheApp, table_of
+from tablekeeper.web.past_matches import past_matches_of
 from tablekeeper.web.viewer import Viewing, recognise, require_table
 
 router = APIRouter(prefix="/api/matches")
@@ -68,39 +73,67 @@ def result_of(stored: StoredMatch) -> Result:
     responses=_problems(422, 507),
     openapi_extra=_body(parsing.HeaderFields.model_json_schema()),
 )
-async def start_match(fields: Fields, services: Served) -> Created:
+async def start_match(fields: Fields, hosted: AtTable) -> Created:
     """Start a match from a transcript's header. An unfinished match is set aside, not lost."""
     header = parsing.parse_header(fields)
-    return Created(id=(await services.ask(lambda table: table.start(header))).id)
+    return Created(id=(await hosted.change_match(lambda table: table.start(header))).id)
 
 
 @open_router.get("/{match_id}", responses=_problems(404))
-async def get_result(match_id: str, services: Served) -> Result:
+async def get_result(match_id: str, request: Request, app: TheApp) -> Result:
     """The public result."""
-    return result_of(await services.find(match_id))
+    if playing := app.playing(match_id):
+        return result_of(playing[1])
+    async with past_matches_of(request).turn:
+        return Result.model_validate(await asyncio.to_thread(app.store.result, match_id))
 
 
 @open_router.post(
     "/{match_id}/events", responses=_problems(403, 404, 409, 422, 507), openapi_extra=_body(_event_schema())
 )
-async def add_event(match_id: str, request: Request, services: Served, viewer: Viewing) -> Result:
+async def add_event(match_id: str, request: Request, app: TheApp, viewer: Viewing) -> Result:
     """Add one event. The answer comes once it is safely on disk."""
-    on_table = services.loop.snapshot.stored
-    # A phone acts only as its own seat, and only in the match on the table.
-    seat = recognise(request, services, on_table).seat if on_table and on_table.id == match_id else None
+    if (playing := app.playing(match_id)) is None:
+        await require_table(viewer)
+        return result_of(await _add_to_past_match(match_id, request, app))
+    hosted, stored = playing
+    # A phone acts only as its own seat, and only in the match on its own table.
+    seat = recognise(request, stored).seat if hosted is table_of(request) else None
     if seat is None:
         await require_table(viewer)
-    game = (await services.find(match_id)).match.game
-    fields = await json_fields(request)
-    after = parsing.checked(_Sequenced, {"after": fields.pop("after", None)}).after
-    event = parsing.parse_event(game, fields)
+    event, after = _event_in(await json_fields(request), stored.match.game)
     source = Source("http" if seat is None else "phone")
     return result_of(
-        await services.ask(lambda table: table.submit(match_id, event, source, after=after, seat=seat))
+        await hosted.ask(lambda table: table.submit(match_id, event, source, after=after, seat=seat))
     )
 
 
-@router.post("/{match_id}/resume", responses=_problems(404, 507))
-async def resume_match(match_id: str, services: Served) -> Result:
+@router.post("/{match_id}/resume", responses=_problems(404, 409, 507))
+async def resume_match(match_id: str, request: Request, app: TheApp, hosted: AtTable) -> Result:
     """Put a match that was set aside back on the table."""
-    return result_of(await services.ask(lambda table: table.resume(match_id)))
+    async with past_matches_of(request).turn:
+        stored = await asyncio.to_thread(app.store.load, match_id)
+    return result_of(await hosted.change_match(lambda table: table.resume(stored)))
+
+
+def _event_in(fields: dict[str, Any], game: AnyGame) -> tuple[Event, int | None]:
+    after = parsing.checked(_Sequenced, {"after": fields.pop("after", None)}).after
+    return parsing.parse_event(game, fields), after
+
+
+async def _add_to_past_match(match_id: str, request: Request, app: App) -> StoredMatch:
+    """No loop owns it, so it is written through the database, which refuses if a table has taken it since."""
+    summary = await asyncio.to_thread(app.store.summary, match_id)
+    event, after = _event_in(await json_fields(request), summary.header.game)
+
+    def add() -> StoredMatch:
+        stored = app.store.load(match_id)
+        try:
+            if after not in (None, stored.match.seq):
+                raise Refusal("stale")
+            return app.store.append(stored, [event], Source("http"), table=None)
+        except Refusal as refusal:
+            raise Refused(stored.match, refusal) from refusal
+
+    async with past_matches_of(request).turn:
+        return await asyncio.to_thread(add)

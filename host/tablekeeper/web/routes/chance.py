@@ -6,35 +6,33 @@ from fastapi import APIRouter
 
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
-from tablekeeper.games.values import Record, Refusal
-from tablekeeper.records import parsing
+from tablekeeper.games.values import Refusal
 from tablekeeper.records.store import Source
 from tablekeeper.table.table import Refused, Table
-from tablekeeper.web.bodies import Fields
-from tablekeeper.web.routes.touches import on_table
-from tablekeeper.web.services import Served
+from tablekeeper.web.bodies import Form
+from tablekeeper.web.context import AtTable, match_on
 
 router = APIRouter(include_in_schema=False)
 
 
-class _DrawForm(Record):
+class _DrawForm(Form):
     times: int
     after: int
 
 
 @router.post("/page/draw")
-async def draw(fields: Fields, services: Served) -> None:
-    form, stored = parsing.checked(_DrawForm, fields), on_table(services)
+async def draw(form: _DrawForm, hosted: AtTable) -> None:
+    stored = match_on(hosted)
     part = stored.match.game.chance
     if part is None:
         raise InputError(Text("This game has nothing to draw."))
 
     def draw_and_log(table: Table) -> None:
-        match = table.find(stored.id).match
+        match = table.current(stored.id, form.after).match
         try:
             event = part.draw(match.state, form.times, SystemRandom())
         except Refusal as refusal:
             raise Refused(match, refusal) from refusal
-        table.submit(stored.id, event, Source("http"), after=form.after)
+        table.submit(stored.id, event, Source("http"))
 
-    await services.ask(draw_and_log)
+    await hosted.ask(draw_and_log)

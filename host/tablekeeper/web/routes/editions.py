@@ -1,7 +1,6 @@
 """The pages on which an owner describes, shares and prints an edition."""
 
 from pathlib import PurePath
-from typing import Annotated
 from urllib.parse import quote
 
 from fastapi import APIRouter, Response
@@ -10,23 +9,22 @@ from tablekeeper.core import files
 from tablekeeper.editions import document, form, shelf
 from tablekeeper.editions.document import Edition
 from tablekeeper.games.editions import Paper
-from tablekeeper.games.values import Record
 from tablekeeper.records import parsing
-from tablekeeper.web.bodies import Fields, uploaded
+from tablekeeper.web.bodies import Form, Upload
 from tablekeeper.web.rendering import page
 from tablekeeper.web.viewer import Viewing
 
 router = APIRouter(include_in_schema=False)
 
 
-class _EditionForm(Record):
+class _EditionForm(Form):
     game: str
     name: str
     rows: dict[str, tuple[dict[str, str], ...]] = {}  # noqa: RUF012 (pydantic copies it)
     replacing: str = ""
 
 
-class _RemoveForm(Record):
+class _RemoveForm(Form):
     saved: str
 
 
@@ -89,20 +87,19 @@ def print_edition(
 
 
 @router.post("/page/editions/save")
-def save(fields: Fields, viewer: Viewing) -> dict[str, str]:
-    typed = parsing.checked(_EditionForm, fields)
+def save(typed: _EditionForm, viewer: Viewing) -> dict[str, str]:
     edition = form.edition_from(parsing.find_game(typed.game), typed.name, typed.rows)
     return _to_the_list(shelf.save(edition, document.as_toml(edition, viewer.translator()), typed.replacing))
 
 
-@router.post("/page/editions/add")
-def add(data: Annotated[bytes, uploaded(document.LIMIT_BYTES)], name: str = "edition.toml") -> dict[str, str]:
+@router.post("/page/editions/add", max_body_size=document.LIMIT_BYTES)
+def add(data: Upload, name: str = "edition.toml") -> dict[str, str]:
     source = PurePath(name).name
     text = files.decode_text(data, source).text
     return _to_the_list(shelf.save(document.parse_edition(text, source), text))
 
 
 @router.post("/page/editions/remove")
-def remove(fields: Fields) -> dict[str, str]:
-    shelf.remove(parsing.checked(_RemoveForm, fields).saved)
+def remove(form: _RemoveForm) -> dict[str, str]:
+    shelf.remove(form.saved)
     return {"go": "/editions"}

@@ -1,23 +1,26 @@
 """The history's pages. Anyone who can see the table's page may read them, so they use public views only."""
 
+import asyncio
 from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 from markupsafe import Markup
 
+from tablekeeper.app.hosted_table import HostedTable
 from tablekeeper.core.words import Text
 from tablekeeper.records import bg_stats, figures, history
 from tablekeeper.records.history import Timeline
 from tablekeeper.records.importing import Effect, describe_effect
 from tablekeeper.records.store import StoredMatch
 from tablekeeper.table.table import Table
+from tablekeeper.web.context import AtTable, TheApp
 from tablekeeper.web.failures import Failure
+from tablekeeper.web.past_matches import InTurn
 from tablekeeper.web.qr import as_svg
 from tablekeeper.web.rendering import page, render
 from tablekeeper.web.routes.history_chart import score_chart
-from tablekeeper.web.routes.virtual import virtual_for_a_match
-from tablekeeper.web.services import Served, Services
+from tablekeeper.web.routes.virtual import prepare_virtual_match
 from tablekeeper.web.table_page import match_context
 from tablekeeper.web.viewer import Viewer, Viewing
 
@@ -30,34 +33,42 @@ open_router = APIRouter(prefix="/history", include_in_schema=False)
 
 @open_router.get("")
 def matches_page(
-    services: Served, viewer: Viewing, up_to: Annotated[int | None, Query(ge=1, lt=2**63)] = None
+    app: TheApp, hosted: AtTable, viewer: Viewing, up_to: Annotated[int | None, Query(ge=1, lt=2**63)] = None
 ) -> Response:
-    summaries = services.store.summaries(MATCHES_A_PAGE + 1, up_to=up_to)
+    summaries = app.store.summaries(MATCHES_A_PAGE + 1, up_to=up_to)
     return page(
         "history/matches.html",
         viewer,
         summaries=summaries[:MATCHES_A_PAGE],
         older_id=summaries[-1].id if len(summaries) > MATCHES_A_PAGE else None,
         is_newest=up_to is None,
-        on_table_id=_on_table_id(services),
+        on_table_id=_on_table_id(hosted),
     )
 
 
 @open_router.get("/players")
-def players_page(services: Served, viewer: Viewing) -> Response:
-    return page("history/players.html", viewer, by_game=figures.of_all_games(services.store.database))
+def players_page(app: TheApp, viewer: Viewing) -> Response:
+    return page("history/players.html", viewer, by_game=figures.of_all_games(app.store.database))
 
 
 @open_router.get("/matches/{match_id}")
 def match_page(
-    match_id: str, services: Served, viewer: Viewing, imported: Effect | None = None, skipped: int = 0
+    match_id: str,
+    past: InTurn,
+    app: TheApp,
+    hosted: AtTable,
+    viewer: Viewing,
+    imported: Effect | None = None,
+    skipped: int = 0,
 ) -> Response:
-    timeline = history.timeline_of(services.store, match_id)
-    summary, match = timeline.summary, timeline.match
-    sheet, finished = match.game.sheet(match.state), match.outcome.finished
+    timeline = past.timeline(match_id)
+    summary = timeline.summary
+    match = timeline.match
+    sheet = match.game.sheet(match.state)
+    finished = match.outcome.finished
     loggable = viewer.is_table and finished and not summary.bench
     link = bg_stats.play_link(summary, timeline.minutes) if loggable else None
-    pictured = services.store.picture_seqs(match_id) if viewer.is_table else []
+    pictured = app.store.picture_seqs(match_id) if viewer.is_table else []
     return page(
         "history/match.html",
         viewer,
@@ -75,14 +86,14 @@ def match_page(
         pictured=[moment for moment in timeline.moments if moment.entry.seq in pictured],
         bg_stats_link=link,
         bg_stats_code=as_svg(code) if link and (code := bg_stats.qr_code(link)) else None,
-        on_table_id=_on_table_id(services),
+        on_table_id=_on_table_id(hosted),
         news=describe_effect(imported, skipped) if imported else None,
     )
 
 
 @open_router.get("/matches/{match_id}/replay")
-def replay_page(match_id: str, services: Served, viewer: Viewing, step: int = 1) -> Response:
-    timeline = history.timeline_of(services.store, match_id)
+def replay_page(match_id: str, past: InTurn, app: TheApp, viewer: Viewing, step: int = 1) -> Response:
+    timeline = past.timeline(match_id)
     if not _may_replay(timeline, viewer):
         raise Failure(
             403, "not_finished", Text("Until a match is finished, only the table's screen replays it.")
@@ -100,34 +111,31 @@ def replay_page(match_id: str, services: Served, viewer: Viewing, step: int = 1)
         moment=timeline.moments[step - 1] if step else None,
         nearby=timeline.moments[first_shown : first_shown + 2 * _ENTRIES_EITHER_SIDE + 1],
         board=_board(timeline, step, viewer),
-        has_picture=viewer.is_table and step in services.store.picture_seqs(match_id),
+        has_picture=viewer.is_table and step in app.store.picture_seqs(match_id),
         source_words=_source_words,
     )
 
 
 @router.post("/matches/{match_id}/rematch")
-async def rematch(match_id: str, services: Served) -> dict[str, str]:
+async def rematch(match_id: str, app: TheApp, hosted: AtTable) -> dict[str, str]:
     """The same players in the same seats, with the same options, and of the same kind."""
-    earlier = await services.find(match_id)
-    virtual = await virtual_for_a_match(services) if earlier.bench else None
+    earlier = await asyncio.to_thread(app.store.summary, match_id)
+    if earlier.bench:
+        await prepare_virtual_match(app, hosted)
 
-    def seat(table: Table) -> None:
-        if not _is_fresh_rematch(table.snapshot.stored, earlier):
-            stored = table.start(earlier.match.header)
-            if virtual:
-                virtual.invite(stored)
+    def start_once(table: Table) -> StoredMatch:
+        """A double tap, or a tap on each of two screens, starts one match."""
+        on_table = table.snapshot.stored
+        if on_table and on_table.match.seq == 0 and on_table.match.header == earlier.header:
+            return on_table
+        return table.start(earlier.header, bench=earlier.bench)
 
-    await services.ask(seat)
+    await hosted.change_match(start_once)
     return {"go": "/"}
 
 
-def _is_fresh_rematch(on_table: StoredMatch | None, earlier: StoredMatch) -> bool:
-    """So that a double tap, or a tap on each of two screens, starts one match."""
-    return on_table is not None and on_table.match.seq == 0 and on_table.match.header == earlier.match.header
-
-
-def _on_table_id(services: Services) -> str | None:
-    stored = services.loop.snapshot.stored
+def _on_table_id(hosted: HostedTable) -> str | None:
+    stored = hosted.loop.snapshot.stored
     return stored.id if stored else None
 
 

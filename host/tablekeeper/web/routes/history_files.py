@@ -13,10 +13,11 @@ from tablekeeper.core.words import Text
 from tablekeeper.records import backup, exports, transcript
 from tablekeeper.records.importing import import_transcript
 from tablekeeper.records.store import Summary
-from tablekeeper.web.bodies import uploaded
+from tablekeeper.web.bodies import Upload
+from tablekeeper.web.context import TheApp
 from tablekeeper.web.failures import Failure
+from tablekeeper.web.past_matches import IN_TURN, InTurn
 from tablekeeper.web.rendering import page
-from tablekeeper.web.services import Served
 from tablekeeper.web.viewer import Viewing
 
 router = APIRouter(prefix="/history", include_in_schema=False)
@@ -27,29 +28,31 @@ def files_page(viewer: Viewing) -> Response:
     return page("history/files.html", viewer, limit_bytes=transcript.LIMIT_BYTES)
 
 
-@router.get("/results.csv")
-def results(services: Served) -> Response:
-    data = exports.results_csv(services.store)
+@router.get("/results.csv", dependencies=[IN_TURN])
+def results(app: TheApp) -> Response:
+    data = exports.results_csv(app.store)
     return Response(data, media_type="text/csv", headers=_saved_as("tablekeeper-results.csv"))
 
 
-@router.get("/matches/{match_id}/transcript.jsonl")
-def match_transcript(match_id: str, services: Served) -> Response:
-    summary = services.store.summary(match_id)
-    text = exports.transcript_of(services.store, summary)
+@router.get("/matches/{match_id}/transcript.jsonl", dependencies=[IN_TURN])
+def match_transcript(match_id: str, app: TheApp) -> Response:
+    summary = app.store.summary(match_id)
+    text = exports.transcript_of(app.store, summary)
     return Response(text, media_type="application/jsonl", headers=_saved_as(f"{_stem(summary)}.jsonl"))
 
 
 @router.get("/matches/{match_id}/sheet.csv")
-def score_sheet(match_id: str, services: Served, viewer: Viewing) -> Response:
-    summary, match = services.store.summary(match_id), services.store.load(match_id).match
+def score_sheet(match_id: str, past: InTurn, viewer: Viewing) -> Response:
+    timeline = past.timeline(match_id)
+    summary = timeline.summary
+    match = timeline.match
     data = exports.score_sheet_csv(match, viewer.translator(match.game))
     return Response(data, media_type="text/csv", headers=_saved_as(f"{_stem(summary)}.csv"))
 
 
 @router.get("/matches/{match_id}/pictures/{seq}.jpg")
-def picture(match_id: str, seq: Annotated[int, InPath(ge=1, lt=2**63)], services: Served) -> Response:
-    jpeg = services.store.picture(match_id, seq)
+def picture(match_id: str, seq: Annotated[int, InPath(ge=1, lt=2**63)], app: TheApp) -> Response:
+    jpeg = app.store.picture(match_id, seq)
     if jpeg is None:
         raise Failure(404, "no_picture", Text("That entry has no picture. The match's page shows them all."))
     return Response(jpeg, media_type="image/jpeg")
@@ -69,15 +72,15 @@ def _chunks(file: IO[bytes]) -> Iterator[bytes]:
             yield chunk
 
 
-@router.post("/import")
+@router.post("/import", max_body_size=transcript.LIMIT_BYTES)
 def import_match(
-    data: Annotated[bytes, uploaded(transcript.LIMIT_BYTES)],
-    services: Served,
+    data: Upload,
+    app: TheApp,
     name: str = "transcript",
     skip_refused: bool = False,
 ) -> dict[str, str]:
     read = transcript.parse_transcript(files.decode_text(data, name).text, name)
-    imported = import_transcript(services.store, read, name, skip_refused=skip_refused)
+    imported = import_transcript(app.store, read, name, skip_refused=skip_refused)
     news = f"imported={imported.effect}&skipped={len(imported.skipped_lines)}"
     return {"go": f"/history/matches/{imported.match_id}?{news}"}
 

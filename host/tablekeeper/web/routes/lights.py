@@ -5,44 +5,42 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from tablekeeper.app.settings_file import read_section, save_section
+from tablekeeper.app.hosted_table import HostedTable
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
 from tablekeeper.devices.lights import LedLink, LightSettings
 from tablekeeper.devices.lights.guide import Guide, path_guide, ring_guide, seats_guide
-from tablekeeper.devices.panel import PanelSettings
 from tablekeeper.editions import shelf
 from tablekeeper.editions.document import Edition, default_edition, games_with_editions
-from tablekeeper.games.values import Record
-from tablekeeper.records import parsing
-from tablekeeper.web.bodies import Fields
-from tablekeeper.web.desks import one_desk
+from tablekeeper.table.device_ids import LIGHTS
+from tablekeeper.web.bodies import Form
+from tablekeeper.web.context import AtTable, TheApp
 from tablekeeper.web.failures import Failure
-from tablekeeper.web.light_desk import LightDesk
 from tablekeeper.web.rendering import page
-from tablekeeper.web.services import Served, Services
+from tablekeeper.web.sessions import table_session
+from tablekeeper.web.sessions.lights import LightSession
 from tablekeeper.web.viewer import Viewing
 
 router = APIRouter(include_in_schema=False)
 
 
-class _GuideForm(Record):
+class _GuideForm(Form):
     guide: Literal["ring", "seats", "path"]
     players: int = Field(default=4, ge=2, le=10)
     # By its place in the page's list.
     edition: int = Field(default=0, ge=0)
 
 
-class _PressForm(Record):
+class _PressForm(Form):
     button: str
 
 
-class _SettingsForm(Record):
+class _SettingsForm(Form):
     lights: dict[Literal["led_count", "brightness"], Any]
     mute: bool
 
 
-Desk = Annotated[LightDesk, one_desk(LightDesk)]
+Session = Annotated[LightSession, table_session(LightSession)]
 
 
 def _editions() -> list[Edition]:
@@ -51,38 +49,45 @@ def _editions() -> list[Edition]:
     return [edition for edition in editions if edition.game.landmarks]
 
 
-def _link(services: Services) -> LedLink:
-    if services.devices.lights is None:
+def _link(hosted: HostedTable) -> LedLink:
+    link = hosted.devices.lights
+    if link is None:
         raise Failure(409, "no_lights", Text("No lights are set up. Turn them on in the set-up first."))
-    return services.devices.lights
+    return link
 
 
 @router.get("/lights")
-def lights_page(services: Served, viewer: Viewing) -> Response:
+def lights_page(app: TheApp, hosted: AtTable, viewer: Viewing) -> Response:
     return page(
         "lights/page.html",
         viewer,
-        settings=read_section("lights", LightSettings),
-        mute=read_section("panel", PanelSettings).mute,
+        settings=app.settings.current.lights,
+        mute=app.settings.current.panel.mute,
         editions=_editions(),
-        has_lights=services.devices.lights is not None,
-        simulated=services.virtual.is_open,
+        has_lights=hosted.devices.lights is not None,
+        simulated=hosted.supervisor.is_simulating,
     )
 
 
 @router.get("/page/lights/guide")
-def guide_step(desk: Desk, services: Served, viewer: Viewing) -> Response:
-    desk.attend()
-    trouble = [known for known in services.loop.snapshot.health if known.device == "lights" and not known.ok]
+async def guide_step(session: Session, hosted: AtTable, viewer: Viewing) -> Response:
+    await hosted.ask(session.attend)
+    trouble = [known for known in hosted.loop.snapshot.health if known.device == LIGHTS and not known.ok]
     return page(
-        "lights/guide.html", viewer, guide=desk.guide, problem=desk.problem, saved=desk.saved, trouble=trouble
+        "lights/guide.html",
+        viewer,
+        guide=session.guide,
+        problem=session.problem,
+        saved=session.saved,
+        trouble=trouble,
     )
 
 
 @router.post("/page/lights/begin")
-def begin(fields: Fields, desk: Desk, services: Served) -> None:
-    _link(services)
-    desk.begin(_chosen_guide(parsing.checked(_GuideForm, fields), read_section("lights", LightSettings)))
+def begin(form: _GuideForm, session: Session, app: TheApp, hosted: AtTable) -> None:
+    _link(hosted)
+    guide = _chosen_guide(form, app.settings.current.lights)
+    hosted.loop.call(lambda table: session.begin(table, guide)).result()
 
 
 def _chosen_guide(form: _GuideForm, settings: LightSettings) -> Guide:
@@ -97,25 +102,25 @@ def _chosen_guide(form: _GuideForm, settings: LightSettings) -> Guide:
 
 
 @router.post("/page/lights/press")
-def press(fields: Fields, desk: Desk) -> None:
-    desk.press(parsing.checked(_PressForm, fields).button)
+async def press(form: _PressForm, session: Session, hosted: AtTable) -> None:
+    await hosted.ask(lambda table: session.tap(table, form.button))
 
 
 @router.post("/page/lights/end")
-def end(desk: Desk) -> None:
-    desk.end()
+async def end(session: Session, hosted: AtTable) -> None:
+    await hosted.ask(lambda _: session.end())
 
 
 @router.post("/page/lights/test")
-def self_test(services: Served) -> None:
-    _link(services).self_test()
+def self_test(hosted: AtTable) -> None:
+    _link(hosted).self_test()
 
 
 @router.post("/page/lights/settings")
-def save_settings(fields: Fields, services: Served) -> dict[str, str]:
-    form, devices = parsing.checked(_SettingsForm, fields), services.devices
-    settings = save_section("lights", LightSettings, {str(key): value for key, value in form.lights.items()})
-    save_section("panel", PanelSettings, {"mute": form.mute})
+def save_settings(form: _SettingsForm, app: TheApp, hosted: AtTable) -> dict[str, str]:
+    devices = hosted.devices
+    settings = app.settings.save("lights", {str(key): value for key, value in form.lights.items()}).lights
+    app.settings.save("panel", {"mute": form.mute})
     if devices.lights:
         devices.lights.configure(settings)
     if devices.panel:
@@ -124,10 +129,11 @@ def save_settings(fields: Fields, services: Served) -> dict[str, str]:
 
 
 @router.get("/page/lights/bench")
-def bench_strip(services: Served) -> dict[str, object]:
+def bench_strip(app: TheApp, hosted: AtTable) -> dict[str, object]:
     """What the firmware on the bench last sent out, with the dimming undone so that a screen can show it."""
-    board, settings = services.virtual.rig.board, read_section("lights", LightSettings)
-    if board is None or not services.virtual.is_open:
+    board = hosted.virtual.rig.board if hosted.supervisor.is_simulating else None
+    settings = app.settings.current.lights
+    if board is None:
         return {"colours": [], "ring": [], "strip": []}
     colours = [
         "#" + bytes(min(round(part / settings.brightness), 255) for part in colour).hex()

@@ -1,20 +1,19 @@
 """Pairing a screen, joining with a phone, and taking a seat."""
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import JSONResponse, RedirectResponse
 
+from tablekeeper.app.access import Gate
+from tablekeeper.app.addresses import invitation
+from tablekeeper.app.hosted_table import HostedTable
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
-from tablekeeper.games.values import Record
-from tablekeeper.records import parsing
-from tablekeeper.web.access import Purpose
-from tablekeeper.web.bodies import Fields
+from tablekeeper.web.bodies import Form
+from tablekeeper.web.context import AtTable, TheApp, app_of, match_on
 from tablekeeper.web.failures import Failure
 from tablekeeper.web.qr import qr_svg
 from tablekeeper.web.rendering import page
-from tablekeeper.web.routes.touches import on_table
-from tablekeeper.web.services import Served, Services
-from tablekeeper.web.viewer import Viewing
+from tablekeeper.web.viewer import Viewing, viewer_of
 
 _COOKIE_LIFE_S = 400 * 24 * 3600
 
@@ -22,33 +21,31 @@ router = APIRouter(include_in_schema=False)
 open_router = APIRouter(include_in_schema=False)
 
 
-class _SeatForm(Record):
+class _SeatForm(Form):
     seat: int
 
 
-class _CodeForm(Record):
+class _CodeForm(Form):
     code: str
 
 
-def _admitted(
-    purpose: Purpose, code: str, request: Request, services: Services, response: Response
-) -> Response:
-    services.access.refresh()
-    token = services.access.admit(purpose, code, request.client.host if request.client else "")
+def _admitted(cookie: str, gate: Gate, code: str, request: Request, response: Response) -> Response:
+    app_of(request).access.refresh()
+    token = gate.admit(code, request.client.host if request.client else "")
     # A phone that scans the code again keeps its token, and so its seat.
-    if not services.access.is_valid(purpose, request.cookies.get(purpose)):
-        response.set_cookie(purpose, token, max_age=_COOKIE_LIFE_S, httponly=True, samesite="lax")
+    if gate.holder(request.cookies.get(cookie)) is None:
+        response.set_cookie(cookie, token, max_age=_COOKIE_LIFE_S, httponly=True, samesite="lax")
     return response
 
 
 @open_router.get("/join/{code}")
-def join(code: str, request: Request, services: Served) -> Response:
-    return _admitted("join", code, request, services, RedirectResponse("/", 303))
+def join(code: str, request: Request, hosted: AtTable) -> Response:
+    return _admitted("join", hosted.seats.joining, code, request, RedirectResponse("/", 303))
 
 
 @open_router.get("/pair/{code}")
-def pair(code: str, request: Request, services: Served) -> Response:
-    return _admitted("pair", code, request, services, RedirectResponse("/", 303))
+def pair(code: str, request: Request, app: TheApp) -> Response:
+    return _admitted("pair", app.access.pairing, code, request, RedirectResponse("/", 303))
 
 
 @open_router.get("/pair")
@@ -57,50 +54,50 @@ def pairing_form(viewer: Viewing) -> Response:
 
 
 @open_router.post("/page/pair")
-def pair_by_typing(fields: Fields, request: Request, services: Served) -> Response:
-    return _admitted(
-        "pair", parsing.checked(_CodeForm, fields).code, request, services, JSONResponse({"go": "/"})
-    )
+def pair_by_typing(form: _CodeForm, request: Request, app: TheApp) -> Response:
+    return _admitted("pair", app.access.pairing, form.code, request, JSONResponse({"go": "/"}))
 
 
-@open_router.post("/page/seats/take")
-def take_seat(fields: Fields, request: Request, services: Served, viewer: Viewing) -> None:
-    if not viewer.is_guest:
+@open_router.post("/page/seats/take", dependencies=[Depends(viewer_of)])
+def take_seat(form: _SeatForm, request: Request, hosted: AtTable) -> None:
+    guest = hosted.seats.joining.holder(request.cookies.get("join"))
+    if guest is None:
         raise Failure(403, "not_joined", Text("Scan the QR code on the table's screen first."))
-    services.access.take(request.cookies["join"], *_seat(fields, services))
-    services.changes.announce()
+    hosted.seats.take(guest, _players(hosted, form), form.seat)
+    hosted.changes.announce()
 
 
 @router.post("/page/seats/free")
-def free_seat(fields: Fields, services: Served) -> None:
-    services.access.free(*_seat(fields, services))
-    services.changes.announce()
+def free_seat(form: _SeatForm, hosted: AtTable) -> None:
+    hosted.seats.free(_players(hosted, form), form.seat)
+    hosted.changes.announce()
 
 
 @router.post("/page/seats/reset")
-def dismiss_guests(services: Served) -> None:
-    services.access.dismiss_guests()
-    services.changes.announce()
+def dismiss_guests(hosted: AtTable) -> None:
+    hosted.seats.dismiss_guests()
+    hosted.changes.announce()
 
 
-def _seat(fields: Fields, services: Services) -> tuple[tuple[str, ...], int]:
-    players, seat = on_table(services).match.header.players, parsing.checked(_SeatForm, fields).seat
-    if seat not in range(len(players)):
+def _players(hosted: HostedTable, form: _SeatForm) -> tuple[str, ...]:
+    players = match_on(hosted).match.header.players
+    if form.seat not in range(len(players)):
         raise InputError(Text("There is no such seat. Choose a name from the list."))
-    return players, seat
+    return players
 
 
 @router.get("/phones")
-def phones_page(services: Served, viewer: Viewing) -> Response:
-    stored, access = services.loop.snapshot.stored, services.access
+def phones_page(app: TheApp, hosted: AtTable, viewer: Viewing) -> Response:
+    stored = hosted.loop.snapshot.stored
     players = stored.match.header.players if stored else ()
-    links = {
-        purpose: services.invitation(purpose, viewer.port) for purpose in ("join", "pair") if services.lan
-    }
+    links = {}
+    if app.lan:
+        links["join"] = invitation("join", hosted.seats.joining.code(), viewer.port)
+        links["pair"] = invitation("pair", app.access.pairing.code(), viewer.port)
     return page(
         "phones.html",
         viewer,
         links=links,
         codes={purpose: qr_svg(link) for purpose, link in links.items()},
-        seats=list(zip(players, access.taken(players), strict=True)),
+        seats=list(zip(players, hosted.seats.taken(players), strict=True)),
     )

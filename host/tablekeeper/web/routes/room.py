@@ -9,46 +9,47 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from tablekeeper.app.settings_file import read_section, save_section
+from tablekeeper.app.assembly import App
+from tablekeeper.app.hosted_table import HostedTable
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
 from tablekeeper.delivery.camera_station import CameraStation
 from tablekeeper.devices.camera.cameras import find_cameras
-from tablekeeper.devices.camera.settings import CameraSettings
 from tablekeeper.games import all_games
-from tablekeeper.games.values import Record
-from tablekeeper.records import parsing
 from tablekeeper.rooms import syllabus
 from tablekeeper.rooms.guide import Guide
 from tablekeeper.rooms.shelf import room_names
-from tablekeeper.web.bodies import Fields
+from tablekeeper.web.bodies import Form
+from tablekeeper.web.context import AtTable, TheApp
 from tablekeeper.web.failures import Failure
 from tablekeeper.web.rendering import page
 from tablekeeper.web.routes.camera import station_of
-from tablekeeper.web.services import Served, Services
+from tablekeeper.web.sessions import table_session
+from tablekeeper.web.sessions.room import RoomSession
 from tablekeeper.web.viewer import Viewing
 
 if TYPE_CHECKING:
-    from tablekeeper.rooms.course import Course
+    from tablekeeper.rooms.teaching_session import TeachingSession
     from tablekeeper.vision import Profile
 
 router = APIRouter(prefix="/room", include_in_schema=False)
 _RECENT_MATCHES = 20
 _AGAIN = {"go": "/room"}
+Session = Annotated[RoomSession, table_session(RoomSession)]
 Percent = Annotated[float, Field(ge=0, le=100)]
 
 
-class _CameraForm(Record):
+class _CameraForm(Form):
     device: str
     room: str
 
 
-class _PieceForm(Record):
+class _PieceForm(Form):
     name: str
     opens: bool = False
 
 
-class _TeachForm(Record):
+class _TeachForm(Form):
     corners: tuple[tuple[Percent, Percent], ...] = Field(min_length=4, max_length=4)
     width_mm: float
     depth_mm: float
@@ -56,25 +57,26 @@ class _TeachForm(Record):
     pieces: tuple[_PieceForm, ...]
 
 
-class _StepForm(Record):
+class _StepForm(Form):
     do: Literal["skip", "insist", "back", "retry"]
     view: str = ""
 
 
 @router.get("")
-def room_page(services: Served, viewer: Viewing) -> Response:
-    station, labels = services.devices.camera, _edition_pieces(services)
-    if station and station.guide:
-        return page("room/guide.html", viewer, **_status(services))
+def room_page(app: TheApp, hosted: AtTable, session: Session, viewer: Viewing) -> Response:
+    station = hosted.devices.camera
+    labels = _edition_pieces(app, hosted)
+    if session.guide:
+        return page("room/guide.html", viewer, **_status(app, hosted, session))
     profile, problem = _profile(station) if station else (None, None)
     return page(
         "room/overview.html",
         viewer,
-        **_status(services),
-        settings=read_section("camera", CameraSettings),
-        found=[] if services.virtual.always_open else find_cameras(),
+        **_status(app, hosted, session),
+        settings=app.settings.current.camera,
+        found=[] if hosted.supervisor.always_simulated else find_cameras(),
         rooms=room_names(),
-        bench_only=services.virtual.always_open,
+        bench_only=hosted.supervisor.always_simulated,
         profile=profile,
         problem=problem,
         labels=labels,
@@ -83,45 +85,45 @@ def room_page(services: Served, viewer: Viewing) -> Response:
 
 
 @router.get("/teach")
-def teaching_form(services: Served, viewer: Viewing) -> Response:
-    profile, _ = _profile(station_of(services))
+def teaching_form(app: TheApp, hosted: AtTable, session: Session, viewer: Viewing) -> Response:
+    profile, _ = _profile(station_of(hosted))
     return page(
-        "room/teach.html", viewer, **_status(services), profile=profile, labels=_edition_pieces(services)
+        "room/teach.html",
+        viewer,
+        **_status(app, hosted, session),
+        profile=profile,
+        labels=_edition_pieces(app, hosted),
     )
 
 
 @router.get("/status")
-def status(services: Served, viewer: Viewing, guided: bool = False) -> Response:
-    station = services.devices.camera
-    if guided and not (station and station.guide):
+def status(app: TheApp, hosted: AtTable, session: Session, viewer: Viewing, guided: bool = False) -> Response:
+    if guided and not session.guide:
         return Response(status_code=205)
-    if guided and station:
-        station.keep_guiding()
-    return page("room/status.html", viewer, **_status(services, guided))
+    if guided:
+        session.heard_from_the_page()
+    return page("room/status.html", viewer, **_status(app, hosted, session, guided))
 
 
 @router.get("/last.jpg")
-def last_picture(services: Served) -> Response:
-    picture = _course(services).last_picture
+def last_picture(session: Session) -> Response:
+    picture = _teaching(session).last_picture
     return Response(picture, media_type="image/jpeg") if picture else Response(status_code=204)
 
 
 @router.post("/camera")
-def choose_camera(fields: Fields, services: Served) -> dict[str, str]:
-    form = parsing.checked(_CameraForm, fields)
-    save_section(
-        "camera", CameraSettings, {"device": form.device.strip() or None, "room": form.room.strip() or None}
-    )
-    services.restart_devices()
+def choose_camera(form: _CameraForm, app: TheApp, hosted: AtTable) -> dict[str, str]:
+    app.settings.save("camera", {"device": form.device.strip() or None, "room": form.room.strip() or None})
+    hosted.restart_devices()
     return _AGAIN
 
 
 @router.post("/teach")
-def teach(fields: Fields, services: Served) -> dict[str, str]:
-    from tablekeeper.rooms.course import Course
+def teach(form: _TeachForm, app: TheApp, hosted: AtTable, session: Session) -> dict[str, str]:
+    from tablekeeper.rooms.teaching_session import TeachingSession
     from tablekeeper.vision import Lesson, make_layout
 
-    form, station = parsing.checked(_TeachForm, fields), station_of(services)
+    station = station_of(hosted)
     pieces = [(_plain(piece.name.strip()), piece.opens) for piece in form.pieces if piece.name.strip()]
     if not pieces:
         raise InputError(Text("Name at least one piece."))
@@ -129,82 +131,86 @@ def teach(fields: Fields, services: Served) -> dict[str, str]:
     layout = make_layout(room | {"corners_px": _corners_px(form, station)})
     views = ["empty", *(["carpet"] if form.carpet else [])]
     views += syllabus.views_of(layout.pieces, [name for name, opens in pieces if opens])
-    if services.virtual.is_open:
-        services.virtual.rig.room.stock(layout.pieces)
-        services.virtual.rig.room.pose_for("empty")
+    if hosted.supervisor.is_simulating:
+        hosted.virtual.rig.room.stock(layout.pieces)
+        hosted.virtual.rig.room.pose_for("empty")
     return _begin(
-        station, Course(Lesson(layout), views, station.room, station.clock, _edition_pieces(services))
+        session,
+        station,
+        TeachingSession(Lesson(layout), views, station.room, station.clock, _edition_pieces(app, hosted)),
     )
 
 
 @router.post("/piece")
-def teach_one_piece(fields: Fields, services: Served) -> dict[str, str]:
+def teach_one_piece(form: _PieceForm, app: TheApp, hosted: AtTable, session: Session) -> dict[str, str]:
     """Again, or for the first time."""
-    from tablekeeper.rooms.course import Course
+    from tablekeeper.rooms.teaching_session import TeachingSession
     from tablekeeper.vision import Lesson, make_layout
 
-    form, station = parsing.checked(_PieceForm, fields), station_of(services)
-    name, profile = _plain(form.name.strip()), station.room.profiles.load(())
+    station = station_of(hosted)
+    name = _plain(form.name.strip())
+    profile = station.room.profiles.load(())
     names = list(dict.fromkeys([*profile.piece_names, name]))
     layout = make_layout(profile.lesson.layout.model_dump() | {"pieces": names})
     lesson = Lesson(layout, profile.lesson.without_pictures_of(name).files)
     views = syllabus.views_of([name], [name] if form.opens or profile.lesson.views(name, "open") else [])
     return _begin(
-        station, Course(lesson, views, station.room, station.clock, _edition_pieces(services), profile)
+        session,
+        station,
+        TeachingSession(lesson, views, station.room, station.clock, _edition_pieces(app, hosted), profile),
     )
 
 
 @router.post("/check")
-def check(services: Served) -> dict[str, str]:
+def check(app: TheApp, hosted: AtTable, session: Session) -> dict[str, str]:
     from tablekeeper.rooms.recheck import Recheck
 
-    station = station_of(services)
+    station = station_of(hosted)
     referee = station.room.referee_for(station.room.profiles.load(()))
-    return _begin(station, Recheck(referee, station.clock, _edition_pieces(services)))
+    return _begin(session, station, Recheck(referee, station.clock, _edition_pieces(app, hosted)))
 
 
 @router.post("/step")
-def step(fields: Fields, services: Served) -> None:
-    form, course = parsing.checked(_StepForm, fields), _course(services)
+def step(form: _StepForm, session: Session) -> None:
+    teaching = _teaching(session)
     match form.do:
         case "skip":
-            course.skip(form.view)
+            teaching.skip(form.view)
         case "insist":
-            course.insist(form.view)
+            teaching.insist(form.view)
         case "back":
-            course.back()
+            teaching.back()
         case "retry":
-            course.retry()
+            teaching.retry()
 
 
 @router.post("/end")
-def end(services: Served) -> dict[str, str]:
-    station_of(services).guide = None
+def end(session: Session) -> dict[str, str]:
+    session.end()
     return _AGAIN
 
 
-def _begin(station: CameraStation, guide: Guide) -> dict[str, str]:
-    station.guide = guide
-    station.keep_guiding()
+def _begin(session: RoomSession, station: CameraStation, guide: Guide) -> dict[str, str]:
+    session.begin(guide, station)
     return _AGAIN
 
 
-def _course(services: Services) -> "Course":
-    from tablekeeper.rooms.course import Course
+def _teaching(session: RoomSession) -> "TeachingSession":
+    from tablekeeper.rooms.teaching_session import TeachingSession
 
-    if isinstance(guide := station_of(services).guide, Course):
+    if isinstance(guide := session.guide, TeachingSession):
         return guide
     raise Failure(409, "no_lesson", Text("No room is being taught now. Reload the page."))
 
 
-def _status(services: Services, guided: bool = True) -> dict[str, object]:
-    station = services.devices.camera
+def _status(app: App, hosted: HostedTable, session: RoomSession, guided: bool = True) -> dict[str, object]:
+    station = hosted.devices.camera
     return {
         "has_camera": station is not None,
         "health": station.health if station else None,
-        "prompt": station.guide.prompt if guided and station and station.guide else None,
-        "bench_room": services.virtual.rig.room if services.virtual.is_open else None,
-        "piece_labels": _edition_pieces(services),
+        "prompt": guide.prompt if guided and (guide := session.guide) else None,
+        "bench_room": hosted.virtual.rig.room if hosted.supervisor.is_simulating else None,
+        "piece_labels": _edition_pieces(app, hosted),
     }
 
 
@@ -215,11 +221,11 @@ def _profile(station: CameraStation) -> "tuple[Profile | None, Text | None]":
         return None, error.text
 
 
-def _edition_pieces(services: Services) -> dict[str, object]:
+def _edition_pieces(app: App, hosted: HostedTable) -> dict[str, object]:
     """With their labels: of the match on the table, or else of the latest that used a camera."""
-    stored = services.loop.snapshot.stored
+    stored = hosted.loop.snapshot.stored
     headers = [stored.match.header] if stored else []
-    headers += [summary.header for summary in services.store.summaries(_RECENT_MATCHES)]
+    headers += [summary.header for summary in app.store.summaries(_RECENT_MATCHES)]
     played = [(header.game, header.options) for header in headers]
     for game, options in [*played, *((game, game.options_model()) for game in all_games().values())]:
         if part := game.camera:

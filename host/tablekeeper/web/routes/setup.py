@@ -9,15 +9,13 @@ from tablekeeper.app.doctor.finding import Findings
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
 from tablekeeper.devices.nfc.readers import discover
-from tablekeeper.games.values import Record
-from tablekeeper.records import parsing
-from tablekeeper.web.bodies import Fields
-from tablekeeper.web.desks import one_desk
-from tablekeeper.web.device_trials import BUTTONS
+from tablekeeper.web.bodies import Form
+from tablekeeper.web.context import AtTable
 from tablekeeper.web.failures import Failure
 from tablekeeper.web.rendering import page
-from tablekeeper.web.services import Served
-from tablekeeper.web.setup_desk import SetupDesk
+from tablekeeper.web.sessions import table_session
+from tablekeeper.web.sessions.setup import SetupSession
+from tablekeeper.web.sessions.trials import BUTTONS
 from tablekeeper.web.viewer import Viewing
 
 _USUAL_CAMERAS = ("pi", "usb:0", "usb:1")
@@ -25,7 +23,7 @@ _USUAL_CAMERAS = ("pi", "usb:0", "usb:1")
 router = APIRouter(prefix="/setup", include_in_schema=False)
 
 
-class _DevicesForm(Record):
+class _DevicesForm(Form):
     """An empty name is no device."""
 
     reader: str
@@ -36,45 +34,46 @@ class _DevicesForm(Record):
     shutdown: bool = False
 
 
-Desk = Annotated[SetupDesk, one_desk(SetupDesk)]
+Session = Annotated[SetupSession, table_session(SetupSession)]
 
 
 @router.get("")
-def setup_page(desk: Desk, services: Served, viewer: Viewing) -> Response:
+def setup_page(session: Session, hosted: AtTable, viewer: Viewing) -> Response:
     """The page fetches itself again and again, which also keeps its hold on a device under test."""
-    desk.heard_from_the_page()
-    settings, found = read_device_settings(), desk.findings or Findings()
+    session.heard_from_the_page()
+    settings = read_device_settings()
+    found = session.findings or Findings()
     return page(
         "setup/page.html",
         viewer,
-        desk=desk,
+        session=session,
         settings=settings,
         found=found,
         proposed=_proposed(settings, found),
         readers=_readers(settings),
         reader_titles={str(address): viewer.translator().say(address.driver.title) for address in discover()},
         cameras=_cameras(settings, found),
-        health=desk.health(),
-        override=desk.override(settings),
-        devices=services.devices,
-        virtual=services.virtual,
+        health=session.health(),
+        override=session.override(settings),
+        devices=hosted.devices,
+        supervisor=hosted.supervisor,
         buttons=BUTTONS,
-        picture_id=hash(desk.picture),
+        picture_id=hash(session.picture),
     )
 
 
 @router.post("/find")
-def find(desk: Desk) -> None:
-    desk.find()
+def find(session: Session) -> None:
+    session.find()
 
 
 @router.post("/save")
-def save(fields: Fields, desk: Desk) -> dict[str, str]:
-    form, settings = parsing.checked(_DevicesForm, fields), read_device_settings()
-    cameras = _cameras(settings, desk.findings or Findings())
+def save(form: _DevicesForm, session: Session) -> dict[str, str]:
+    settings = read_device_settings()
+    cameras = _cameras(settings, session.findings or Findings())
     if form.reader not in ("", *_readers(settings)) or form.camera not in ("", *cameras):
         raise InputError(Text("That device is not on offer. Load the page again, and choose one."))
-    desk.save(
+    session.save(
         {
             "reader": {"device": form.reader or None},
             "panel": {"enabled": form.panel, "buzzer": form.buzzer, "shutdown": form.shutdown},
@@ -86,43 +85,43 @@ def save(fields: Fields, desk: Desk) -> dict[str, str]:
 
 
 @router.post("/try/{part}")
-def try_out(part: Literal["tag", "buttons", "buzzer", "lights", "camera"], desk: Desk) -> None:
+def try_out(part: Literal["tag", "buttons", "buzzer", "lights", "camera"], session: Session) -> None:
     trials = {
-        "tag": desk.try_tag,
-        "buttons": desk.try_buttons,
-        "buzzer": desk.try_buzzer,
-        "lights": desk.try_lights,
-        "camera": desk.try_camera,
+        "tag": session.try_tag,
+        "buttons": session.try_buttons,
+        "buzzer": session.try_buzzer,
+        "lights": session.try_lights,
+        "camera": session.try_camera,
     }
     trials[part]()
 
 
 @router.post("/stop")
-def stop(desk: Desk) -> None:
-    desk.end_trials()
+def stop(session: Session) -> None:
+    session.end_trials()
 
 
 @router.post("/simulated-tag")
-def simulated_tag(desk: Desk, services: Served) -> None:
-    if services.virtual.is_open and desk.tag_trial and desk.tag_trial.holds:
-        services.virtual.rig.touch("", [], ["04:A8:1D:12:DE:5F:80"])
+def simulated_tag(session: Session, hosted: AtTable) -> None:
+    if hosted.supervisor.is_simulating and session.tag_trial and session.tag_trial.lease.holds:
+        hosted.virtual.rig.touch("", [], ["04:A8:1D:12:DE:5F:80"])
 
 
 @router.get("/picture.jpg")
-def picture(desk: Desk) -> Response:
-    return Response(_made(desk.picture), media_type="image/jpeg")
+def picture(session: Session) -> Response:
+    return Response(_made(session.picture), media_type="image/jpeg")
 
 
 @router.post("/report")
-def make_report(desk: Desk) -> dict[str, str]:
-    desk.make_report()
+def make_report(session: Session) -> dict[str, str]:
+    session.make_report()
     return {"go": "/setup/report.json"}
 
 
 @router.get("/report.json")
-def report(desk: Desk) -> Response:
+def report(session: Session) -> Response:
     headers = {"Content-Disposition": 'attachment; filename="tablekeeper-report.json"'}
-    return Response(_made(desk.report), media_type="application/json", headers=headers)
+    return Response(_made(session.report), media_type="application/json", headers=headers)
 
 
 def _made(data: bytes | None) -> bytes:

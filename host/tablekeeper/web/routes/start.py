@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 from fastapi import APIRouter, Response
 
+from tablekeeper.app.assembly import App
+from tablekeeper.app.hosted_table import HostedTable
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
 from tablekeeper.editions import shelf
@@ -14,12 +16,10 @@ from tablekeeper.games import all_games
 from tablekeeper.games.protocol import AnyGame
 from tablekeeper.games.values import Record
 from tablekeeper.records import parsing
-from tablekeeper.records.store import StoredMatch
-from tablekeeper.table.table import Table
-from tablekeeper.web.bodies import Fields
+from tablekeeper.web.bodies import Form
+from tablekeeper.web.context import AtTable, TheApp
 from tablekeeper.web.rendering import page
-from tablekeeper.web.routes.virtual import WATCHING_PAUSE_S, virtual_for_a_match
-from tablekeeper.web.services import Served, Services
+from tablekeeper.web.routes.virtual import WATCHING_PAUSE_S, prepare_virtual_match
 from tablekeeper.web.viewer import Viewer, Viewing
 
 _RECENT_MATCHES = 20
@@ -28,7 +28,7 @@ _VIRTUAL_PLAYERS = 4
 router = APIRouter(include_in_schema=False)
 
 
-class _StartForm(Record):
+class _StartForm(Form):
     game: str
     players: tuple[str, ...]
     options: dict[str, Any] = {}  # noqa: RUF012 (pydantic copies it)
@@ -37,15 +37,15 @@ class _StartForm(Record):
 
 @router.get("/new")
 def new_match(
-    services: Served, viewer: Viewing, game: str | None = None, saved: str | None = None
+    app: TheApp, hosted: AtTable, viewer: Viewing, game: str | None = None, saved: str | None = None
 ) -> Response:
-    return start_page(services, viewer, game, saved)
+    return start_page(app, hosted, viewer, game, saved)
 
 
 def start_page(
-    services: Services, viewer: Viewer, game_name: str | None = None, saved: str | None = None
+    app: App, hosted: HostedTable, viewer: Viewer, game_name: str | None = None, saved: str | None = None
 ) -> Response:
-    recent = [summary for summary in services.store.summaries(_RECENT_MATCHES) if not summary.bench]
+    recent = [summary for summary in app.store.summaries(_RECENT_MATCHES) if not summary.bench]
     usual = recent[0].header.game if recent else next(iter(all_games().values()))
     game = parsing.find_game(game_name) if game_name else usual
     earlier_options = (summary.header.options for summary in recent if summary.header.game is game)
@@ -60,7 +60,7 @@ def start_page(
         options=options,
         editions=editions,
         unfinished=[summary for summary in recent if not summary.result["finished"]],
-        virtual=services.virtual if services.virtual.is_offered else None,
+        supervisor=hosted.supervisor,
     )
 
 
@@ -79,23 +79,17 @@ def _editions(game: AnyGame, options: Record, wanted_key: str | None) -> list[Ed
 
 
 @router.post("/page/start")
-async def start(fields: Fields, services: Served, viewer: Viewing) -> dict[str, str]:
-    form = parsing.checked(_StartForm, fields)
+async def start(form: _StartForm, app: TheApp, hosted: AtTable, viewer: Viewing) -> dict[str, str]:
     players = _names(form, viewer)
     header = parsing.parse_header(
         {"format": parsing.FORMAT, "game": form.game, "players": players, "options": form.options}
     )
-    virtual = None if form.mode == "real" else await virtual_for_a_match(services)
-
-    def seat(table: Table) -> StoredMatch:
-        stored = table.start(header)
-        if virtual:
-            virtual.invite(stored)
-        return stored
-
-    stored = await services.ask(seat)
-    if virtual and form.mode == "watch":
-        await asyncio.to_thread(virtual.play, stored.id, WATCHING_PAUSE_S)
+    is_virtual = form.mode != "real"
+    if is_virtual:
+        await prepare_virtual_match(app, hosted)
+    stored = await hosted.change_match(lambda table: table.start(header, bench=is_virtual))
+    if form.mode == "watch":
+        await asyncio.to_thread(hosted.virtual.play, stored.id, WATCHING_PAUSE_S)
     return {"go": "/"}
 
 

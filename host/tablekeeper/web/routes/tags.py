@@ -9,24 +9,22 @@ from fastapi import APIRouter, Depends, Response
 
 from tablekeeper.core import files
 from tablekeeper.games import all_games
-from tablekeeper.games.values import Record
-from tablekeeper.records import parsing
 from tablekeeper.records.tag_book import DEFAULT_DECK
 from tablekeeper.tags import tag_table
 from tablekeeper.tags.choosing import choose_deck, editions_of
 from tablekeeper.tags.deck import LONGEST_DECK_NAME, Deck, deck_names
 from tablekeeper.tags.importing import import_table
-from tablekeeper.web.bodies import Fields, uploaded
-from tablekeeper.web.desks import one_desk
-from tablekeeper.web.enrolment_desk import EnrolmentDesk
+from tablekeeper.web.bodies import Form, Upload
+from tablekeeper.web.context import TheApp
 from tablekeeper.web.rendering import page
-from tablekeeper.web.services import Served
+from tablekeeper.web.sessions import table_session
+from tablekeeper.web.sessions.enrolment import EnrolmentSession
 from tablekeeper.web.viewer import Viewing
 
 router = APIRouter(prefix="/tags", include_in_schema=False)
 
 
-Desk = Annotated[EnrolmentDesk, one_desk(EnrolmentDesk)]
+Session = Annotated[EnrolmentSession, table_session(EnrolmentSession)]
 
 
 @dataclass(frozen=True)
@@ -39,40 +37,41 @@ class ChosenDeck:
         return urlencode({name: value for name, value in chosen.items() if value})
 
 
-def _deck_of(services: Served, desk: Desk, game: str = "", deck: str = "", edition: str = "") -> ChosenDeck:
+def _deck_of(app: TheApp, session: Session, game: str = "", deck: str = "", edition: str = "") -> ChosenDeck:
     name = game or next(iter(all_games()))
-    return ChosenDeck(choose_deck(services.store, desk.book, name, deck or DEFAULT_DECK, edition), edition)
+    return ChosenDeck(choose_deck(app.store, session.book, name, deck or DEFAULT_DECK, edition), edition)
 
 
 Chosen = Annotated[ChosenDeck, Depends(_deck_of)]
 
 
-class _UidForm(Record):
+class _UidForm(Form):
     uid: str
 
 
 @router.get("")
-def decks_page(chosen: Chosen, desk: Desk, services: Served, viewer: Viewing) -> Response:
-    deck, tags = chosen.deck, chosen.deck.tags()
+def decks_page(chosen: Chosen, session: Session, app: TheApp, viewer: Viewing) -> Response:
+    deck = chosen.deck
+    tags = deck.tags()
     return page(
         "tags/deck.html",
         viewer,
         deck.game,
-        **_context(chosen, desk),
-        decks=list(dict.fromkeys([*deck_names(desk.book, deck.game), deck.name])),
+        **_context(chosen, session),
+        decks=list(dict.fromkeys([*deck_names(session.book, deck.game), deck.name])),
         longest_name=LONGEST_DECK_NAME,
-        editions=editions_of(services.store, deck.game),
+        editions=editions_of(app.store, deck.game),
         counts=Counter(tag.card for tag in tags),
         strays=[tag for tag in tags if tag.card not in deck.cards],
-        ignored=desk.book.ignored(),
+        ignored=session.book.ignored(),
         limit_bytes=tag_table.LIMIT_BYTES,
     )
 
 
 @router.get("/card")
-def card_dialog(card: str, chosen: Chosen, desk: Desk, viewer: Viewing) -> Response:
+def card_dialog(card: str, chosen: Chosen, session: Session, viewer: Viewing) -> Response:
     deck = chosen.deck
-    return page("tags/card.html", viewer, deck.game, **_context(chosen, desk), card=deck.find_card(card))
+    return page("tags/card.html", viewer, deck.game, **_context(chosen, session), card=deck.find_card(card))
 
 
 @router.get("/export.csv")
@@ -84,9 +83,9 @@ def export(chosen: Chosen) -> Response:
     return Response(data, media_type="text/csv", headers=headers)
 
 
-@router.post("/import")
+@router.post("/import", max_body_size=tag_table.LIMIT_BYTES)
 def import_tags(
-    data: Annotated[bytes, uploaded(tag_table.LIMIT_BYTES)],
+    data: Upload,
     chosen: Chosen,
     viewer: Viewing,
     name: str = "tags.csv",
@@ -100,16 +99,16 @@ def import_tags(
 
 
 @router.post("/forget")
-def forget(fields: Fields, chosen: Chosen, desk: Desk) -> dict[str, str]:
-    desk.book.change(forget=[parsing.checked(_UidForm, fields).uid])
+def forget(form: _UidForm, chosen: Chosen, session: Session) -> dict[str, str]:
+    session.book.change(forget=[form.uid])
     return {"go": f"/tags?{chosen.query()}"}
 
 
 @router.post("/forget-deck")
-def forget_deck(chosen: Chosen, desk: Desk) -> dict[str, str]:
-    desk.book.change(forget=[tag.uid for tag in chosen.deck.tags()])
+def forget_deck(chosen: Chosen, session: Session) -> dict[str, str]:
+    session.book.change(forget=[tag.uid for tag in chosen.deck.tags()])
     return {"go": f"/tags?{chosen.query(deck='')}"}
 
 
-def _context(chosen: ChosenDeck, desk: EnrolmentDesk) -> dict[str, Any]:
-    return {"deck": chosen.deck, "options": chosen.deck.options, "query": chosen.query, "desk": desk}
+def _context(chosen: ChosenDeck, session: EnrolmentSession) -> dict[str, Any]:
+    return {"deck": chosen.deck, "options": chosen.deck.options, "query": chosen.query, "session": session}

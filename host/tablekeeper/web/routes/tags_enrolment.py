@@ -6,21 +6,18 @@ from typing import Literal
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
-from tablekeeper.app.settings_file import read_section
-from tablekeeper.core.clock import SystemClock
+from tablekeeper.app.assembly import App
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
-from tablekeeper.games.values import Record
-from tablekeeper.jig.settings import JigSettings
-from tablekeeper.records import parsing
 from tablekeeper.tags.deck import Deck
 from tablekeeper.tags.enrolment import Enrolment
 from tablekeeper.tags.enrolment_modes import AnyOrder, InOrder, RollCall
 from tablekeeper.tags.inspection import LotTest
-from tablekeeper.web.bodies import Fields
+from tablekeeper.web.bodies import Form
+from tablekeeper.web.context import TheApp
 from tablekeeper.web.failures import Failure
 from tablekeeper.web.rendering import page
-from tablekeeper.web.routes.tags import Chosen, Desk
+from tablekeeper.web.routes.tags import Chosen, Session
 from tablekeeper.web.viewer import Viewing
 
 _WEAK_ANSWER_RATE = 0.5
@@ -28,7 +25,7 @@ _WEAK_ANSWER_RATE = 0.5
 router = APIRouter(prefix="/tags/enrol", include_in_schema=False)
 
 
-class _StartForm(Record):
+class _StartForm(Form):
     way: Literal["order", "any", "count", "replace", "add"]
     test: bool = False
     several: bool = False
@@ -36,28 +33,29 @@ class _StartForm(Record):
     uid: str | None = None
 
 
-class _ActionForm(Record):
+class _ActionForm(Form):
     do: Literal["back", "skip", "accept", "silence", "name", "ignore"]
     topic: str
     card: str = ""
 
 
-class _HandForm(Record):
+class _HandForm(Form):
     sticker: Literal["new", "enrolled", "weak", "phone"]
 
 
 @router.get("")
-def enrolment_page(desk: Desk, viewer: Viewing) -> Response:
+def enrolment_page(session: Session, viewer: Viewing) -> Response:
     """The page fetches itself again and again, which also keeps its hold on the pad."""
-    desk.heard_from_the_page()
-    if (enrolment := desk.enrolment) is None:
+    session.heard_from_the_page()
+    if (enrolment := session.enrolment) is None:
         return RedirectResponse("/tags", 303)
-    deck, pad = enrolment.deck, desk.pad
+    deck = enrolment.deck
+    pad = session.pad
     return page(
         "tags/enrol.html",
         viewer,
         deck.game,
-        desk=desk,
+        session=session,
         enrolment=enrolment,
         options=deck.options,
         is_roll_call=isinstance(enrolment, RollCall),
@@ -67,43 +65,43 @@ def enrolment_page(desk: Desk, viewer: Viewing) -> Response:
 
 
 @router.post("/start")
-def start(fields: Fields, chosen: Chosen, desk: Desk) -> dict[str, str]:
-    desk.start(_enrolment(parsing.checked(_StartForm, fields), chosen.deck), f"/tags?{chosen.query()}")
+def start(form: _StartForm, chosen: Chosen, session: Session, app: TheApp) -> dict[str, str]:
+    session.start(_enrolment(form, chosen.deck, app), f"/tags?{chosen.query()}")
     return {"go": "/tags/enrol"}
 
 
 @router.post("/act")
-def act(fields: Fields, desk: Desk) -> None:
-    form = parsing.checked(_ActionForm, fields)
-    desk.act(form.topic, partial(_obey, form))
+def act(form: _ActionForm, session: Session) -> None:
+    session.act(form.topic, partial(_obey, form))
 
 
 @router.post("/pause")
-def pause(desk: Desk) -> None:
-    desk.pause()
+def pause(session: Session) -> None:
+    session.pause()
 
 
 @router.post("/resume")
-def resume(desk: Desk) -> None:
-    desk.listen()
+def resume(session: Session) -> None:
+    session.listen()
 
 
 @router.post("/hand")
-def simulated_hand(fields: Fields, desk: Desk) -> None:
-    sticker, enrolment = parsing.checked(_HandForm, fields).sticker, desk.enrolment
-    if desk.hand is None:
+def simulated_hand(form: _HandForm, session: Session) -> None:
+    sticker = form.sticker
+    enrolment = session.enrolment
+    if session.hand is None:
         raise Failure(409, "no_bench", Text("Simulated stickers need: tablekeeper serve --bench"))
     uid = None
     if sticker == "enrolled":
         unseen = enrolment.unseen() if isinstance(enrolment, RollCall) else []
-        if not (tags := unseen or desk.book.all()):
+        if not (tags := unseen or session.book.all()):
             raise Failure(409, "no_tag", Text("No tag is enrolled yet. Touch a new sticker first."))
         uid = tags[0].uid
-    desk.hand.touch(uid, _WEAK_ANSWER_RATE if sticker == "weak" else 1.0, changes_uid=sticker == "phone")
+    session.hand.touch(uid, _WEAK_ANSWER_RATE if sticker == "weak" else 1.0, changes_uid=sticker == "phone")
 
 
-def _enrolment(form: _StartForm, deck: Deck) -> Enrolment:
-    lot = LotTest(SystemClock(), read_section("jig", JigSettings).reference_uid) if form.test else None
+def _enrolment(form: _StartForm, deck: Deck, app: App) -> Enrolment:
+    lot = LotTest(app.clock, app.settings.current.jig.reference_uid) if form.test else None
     match form.way:
         case "order":
             return InOrder(deck, lot, form.several)

@@ -4,82 +4,73 @@ from fastapi import APIRouter, Response
 
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
-from tablekeeper.games.values import Choice, Record, Refusal
+from tablekeeper.games.values import Choice, Refusal
 from tablekeeper.records import parsing
-from tablekeeper.records.store import Source, StoredMatch
+from tablekeeper.records.store import Source
 from tablekeeper.records.tag_book import Tag
 from tablekeeper.table.table import Refused, Table
-from tablekeeper.web.bodies import Fields
-from tablekeeper.web.failures import Failure
+from tablekeeper.web.bodies import Fields, Form
+from tablekeeper.web.context import AtTable, match_on
 from tablekeeper.web.rendering import page, render
-from tablekeeper.web.services import Served, Services
 from tablekeeper.web.table_page import match_context
 from tablekeeper.web.viewer import Viewing
 
 router = APIRouter(prefix="/page", include_in_schema=False)
 
 
-class _ChoiceForm(Record):
+class _ChoiceForm(Form):
     name: str
     value: str | int | None = None
     after: int
 
 
-class _TagForm(Record):
+class _TagForm(Form):
     uid: str
     card: str | None = None
 
 
-def on_table(services: Services) -> StoredMatch:
-    if stored := services.loop.snapshot.stored:
-        return stored
-    raise Failure(409, "no_match", Text("No match is on the table. Start one first."))
-
-
 @router.post("/choose")
-async def choose(fields: Fields, services: Served) -> None:
-    form, match_id = parsing.checked(_ChoiceForm, fields), on_table(services).id
+async def choose(form: _ChoiceForm, hosted: AtTable) -> None:
+    match_id = match_on(hosted).id
 
     def sense(table: Table) -> None:
-        match = table.find(match_id).match
-        if form.after != match.seq or on_table(services).id != match_id:
-            raise Refused(match, Refusal("stale"))
+        table.current(match_id, form.after)
         table.sense(Choice(form.name, form.value), Source("http"))
 
-    await services.ask(sense)
+    await hosted.ask(sense)
 
 
 @router.post("/tags/name")
-async def name_tag(fields: Fields, services: Served) -> None:
+async def name_tag(form: _TagForm, hosted: AtTable) -> None:
     """With no card, the tag is ignored from now on."""
-    form, header = parsing.checked(_TagForm, fields), on_table(services).match.header
+    header = match_on(hosted).match.header
     if form.card is not None and form.card not in header.game.cards(header.options):
         raise InputError(Text("This game has no such card. Choose another."))
     tag = Tag(form.uid, header.game.name, form.card) if form.card else Tag(form.uid, deck=None)
-    await services.ask(lambda table: table.name_tag(tag))
+    await hosted.ask(lambda table: table.name_tag(tag))
 
 
 @router.post("/tags/first")
-async def choose_first(fields: Fields, services: Served) -> None:
-    uid = parsing.checked(_TagForm, fields).uid
-    await services.ask(lambda table: table.choose_first(uid))
+async def choose_first(form: _TagForm, hosted: AtTable) -> None:
+    await hosted.ask(lambda table: table.choose_first(form.uid))
 
 
 @router.post("/tags/dismiss")
-async def dismiss(services: Served) -> None:
-    await services.ask(Table.dismiss_question)
+async def dismiss(hosted: AtTable) -> None:
+    await hosted.ask(Table.dismiss_question)
 
 
 @router.get("/fix")
-async def corrections(services: Served, viewer: Viewing) -> Response:
-    match = on_table(services).match
+async def corrections(hosted: AtTable, viewer: Viewing) -> Response:
+    match = match_on(hosted).match
     return page("fix.html", viewer, match.game, **match_context(match, match.game.idle))
 
 
 @router.post("/preview")
-async def preview(fields: Fields, services: Served, viewer: Viewing) -> dict[str, str]:
-    before = on_table(services).match
-    game, event = before.game, parsing.parse_event(before.game, fields)
+async def preview(fields: Fields, hosted: AtTable, viewer: Viewing) -> dict[str, str]:
+    before = match_on(hosted).match
+    game = before.game
+    event = parsing.parse_event(game, fields)
     if not isinstance(event, game.corrections):
         raise InputError(Text("Only a correction can be previewed. Send this event itself."))
     try:

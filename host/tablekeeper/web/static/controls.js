@@ -36,7 +36,7 @@ export async function post(url, body = {}) {
       body: raw ? body : JSON.stringify(body),
       signal: AbortSignal.timeout(raw ? 120000 : 30000),
     });
-    const answer = await response.json();
+    const answer = response.status === 413 ? { message: document.body.dataset.tooLarge } : await response.json();
     showToast(response.ok ? null : answer.message);
     return response.ok ? (answer ?? {}) : null;
   } catch {

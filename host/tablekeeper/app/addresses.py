@@ -2,6 +2,7 @@
 
 import ipaddress
 import socket
+from typing import Literal
 
 import ifaddr
 
@@ -20,6 +21,10 @@ def lan_url(port: int) -> str:
     ]
     host = min(found)[-1] if found else f"{socket.gethostname().partition('.')[0]}.local"
     return f"http://{host}:{port}"
+
+
+def invitation(purpose: Literal["pair", "join"], code: str, port: int) -> str:
+    return f"{lan_url(port)}/{purpose}/{code}"
 
 
 def _is_reachable(address: ipaddress.IPv4Address) -> bool:

@@ -1,4 +1,4 @@
-"""Tags that crossed the pad, kept in order while the table is asked about the first of them."""
+"""Tags that crossed a reader, kept in order while the table is asked about the first of them."""
 
 from collections import deque
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from tablekeeper.records.store import Source
 from tablekeeper.records.tag_book import Tag, TagBook
 
 # More than a whole scanned deal. Past this, nobody is looking at the question.
-LONGEST_LINE = 100
+LONGEST_QUEUE = 100
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class Arrival:
     uids: tuple[str, ...]
     source: Source
     book: TagBook
+    # The ID of the reader that sensed them.
+    reader: str
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Unusable:
     why: Text
 
 
-class PadLine:
+class ArrivalQueue:
     def __init__(self) -> None:
         self._arrivals: deque[Arrival] = deque()
         self.question: Question | None = None
@@ -58,10 +60,10 @@ class PadLine:
     def add(self, arrival: Arrival) -> None:
         if len(arrival.uids) == 1 and self.choose_first(arrival.uids[0]):
             return
-        in_line = {uid for waiting in self._arrivals for uid in waiting.uids}
+        queued = {uid for waiting in self._arrivals for uid in waiting.uids}
         # A phone shows a new UID at every read, so it could never be named or ignored.
-        uids = tuple(uid for uid in arrival.uids if uid not in in_line and not is_random_uid(uid))
-        if uids and len(self) < LONGEST_LINE:
+        uids = tuple(uid for uid in arrival.uids if uid not in queued and not is_random_uid(uid))
+        if uids and len(self) < LONGEST_QUEUE:
             self._arrivals.append(replace(arrival, uids=uids))
 
     def clear(self) -> None:

@@ -7,7 +7,8 @@ from functools import partial
 from itertools import cycle
 
 from tablekeeper.app.devices import Hardware
-from tablekeeper.app.settings_file import read_section
+from tablekeeper.app.settings import Settings
+from tablekeeper.bench.hand import BenchHand
 from tablekeeper.bench.led_board import BenchLedBoard
 from tablekeeper.bench.pad import BenchPad
 from tablekeeper.bench.panel import BenchPanel
@@ -17,15 +18,14 @@ from tablekeeper.core.clock import Clock
 from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
 from tablekeeper.delivery.camera_station import CameraRig
-from tablekeeper.devices.camera.settings import CameraSettings
 from tablekeeper.devices.lights import LedLink, LightSettings
-from tablekeeper.devices.nfc.readers import Reader
 from tablekeeper.devices.nfc.settings import ReaderSettings
 from tablekeeper.devices.nfc.uid import format_uid
 from tablekeeper.devices.panel import Panel, PanelSettings
 from tablekeeper.records.connections import IN_MEMORY
 from tablekeeper.records.database import Database
 from tablekeeper.records.tag_book import Tag, TagBook
+from tablekeeper.table.device_ids import CAMERA, PAD
 
 LONGEST_TOUCH_S = 2.0
 _COPIES_OF_A_CARD = 16
@@ -54,8 +54,9 @@ class VirtualTags(TagBook):
 class BenchRig:
     """`board` and `buttons` are there once the hardware has been started."""
 
-    def __init__(self, clock: Clock) -> None:
-        self.pad = BenchPad(clock, settings=read_section("reader", ReaderSettings))
+    def __init__(self, clock: Clock, reader: ReaderSettings) -> None:
+        self.pad = BenchPad(clock, settings=reader)
+        self.hand = BenchHand(self.pad)
         self.tags = VirtualTags()
         self.room = BenchRoom()
         self._profiles = BenchProfiles(self.room)
@@ -63,18 +64,24 @@ class BenchRig:
         self.buttons: BenchPanel | None = None
         self._in_hand: set[str] = set()
 
-    def hardware(self) -> Hardware:
-        """Starts nothing. Raises `InputError` if the settings cannot be used."""
-        lights, panel = read_section("lights", LightSettings), read_section("panel", PanelSettings)
+    def hardware(self, settings: Settings) -> Hardware:
+        """Starts nothing."""
         camera = CameraRig(
             lambda: BenchCamera(self.room, self.pad.clock),
-            Health("camera", True, Text("The simulated camera gives pictures."), simulated=True),
+            Health(CAMERA, True, Text("The simulated camera gives pictures."), simulated=True),
             self._profiles,
-            read_section("camera", CameraSettings),
+            settings.camera,
             only_for_deliveries=True,
         )
-        openers = self.pad.open_reader, partial(self._open_lights, lights), partial(self._open_panel, panel)
-        return Hardware(self.tags, *openers, simulated=True, camera=camera)
+        return Hardware(
+            self.tags,
+            readers={PAD: self.pad.open_reader},
+            open_lights=partial(self._open_lights, settings.lights),
+            open_panel=partial(self._open_panel, settings.panel),
+            camera=camera,
+            simulated=True,
+            on_read=self.lift_at_the_beep,
+        )
 
     def touch(self, game: str, cards: Sequence[str], uids: Sequence[str] = ()) -> None:
         """Holds these cards, and any bare tags, to the pad all at once."""
@@ -83,16 +90,24 @@ class BenchRig:
         for uid in touching:
             self.pad.slide(uid, LONGEST_TOUCH_S)
 
-    def lift_at_the_beep(self, uids: tuple[str, ...], _: Reader) -> bool:
+    def lift_at_the_beep(self, uids: tuple[str, ...]) -> None:
         """As a person would, however slow the machine."""
         for uid in self._in_hand.intersection(uids):
             self._in_hand.remove(uid)
             self.pad.lift(uid)
-        return False
 
     def press(self, button: str) -> None:
         if self.buttons:
             self.buttons.press(button)
+
+    def plug(self, device: str, plugged_in: bool) -> None:
+        """Pulls a device's plug, or puts it back."""
+        if device == PAD:
+            self.pad.chip.faults.bus_reads = None if plugged_in else 0xFF
+        elif device == CAMERA:
+            self.room.fault = "none" if plugged_in else "unplugged"
+        elif self.board:
+            (self.board.replug if plugged_in else self.board.unplug)()
 
     def _open_lights(
         self, settings: LightSettings, on_health: Callable[[Health], None], stack: ExitStack

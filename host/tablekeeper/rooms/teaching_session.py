@@ -22,7 +22,7 @@ from tablekeeper.vision import BadPictureError, Lesson, Profile, Referee
 STILL_S = 1.0
 
 
-class Course:
+class TeachingSession:
     """Adds `views` to a lesson. The profile that is in use stays until the new one has been learnt."""
 
     def __init__(

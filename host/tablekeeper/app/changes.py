@@ -11,12 +11,15 @@ class Changes:
     def __init__(self) -> None:
         self._flags: dict[asyncio.Event, asyncio.AbstractEventLoop] = {}
         self.closed = False
+        # Different after every change, so that what was drawn for one can be shared until the next.
+        self.version = object()
 
     def __len__(self) -> int:
         return len(self._flags)
 
     def announce(self) -> None:
         """From any thread."""
+        self.version = object()
         for flag, event_loop in self._flags.copy().items():
             with suppress(RuntimeError):
                 event_loop.call_soon_threadsafe(flag.set)

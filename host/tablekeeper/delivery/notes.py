@@ -35,6 +35,8 @@ class Notes(BaseModel):
     away: frozenset[str] = frozenset()
     arrived: frozenset[str] = frozenset()
     landed: frozenset[str] = frozenset()
+    # When the camera could last tell.
+    carpet_is_straight: bool = False
 
 
 class NoteFile:
@@ -73,11 +75,8 @@ def was_undone(header: Header, log: Sequence[Event], part: CameraPart, delivery:
         return False
     match = Match.begin(header)
     for event in log:
-        if (
-            part.verdict_in(event) is not None
-            and (wish := part.request(match.state))
-            and wish.key == delivery
-        ):
+        request = part.request(match.state) if part.verdict_in(event) is not None else None
+        if request and request.key == delivery:
             return True
         match = match.after(event)
     return False

@@ -13,9 +13,9 @@ from tablekeeper.bench.room_picture import corners_px, draw_room
 from tablekeeper.devices.camera.frames import Frame
 from tablekeeper.devices.camera.settings import CameraSettings
 from tablekeeper.rooms import syllabus
-from tablekeeper.rooms.course import Course
 from tablekeeper.rooms.recheck import Recheck, guidance
 from tablekeeper.rooms.shelf import ProfileFile, Room
+from tablekeeper.rooms.teaching_session import TeachingSession
 from tablekeeper.vision import Lesson, make_layout
 
 SCENE = Scene(("dresser", "いす"))
@@ -48,7 +48,7 @@ def room():
 
 
 def course_of(room, *views, lesson=None, known=None):
-    return Course(lesson or Lesson(make_layout(ROOM)), views, room, CLOCK, {}, known)
+    return TeachingSession(lesson or Lesson(make_layout(ROOM)), views, room, CLOCK, {}, known)
 
 
 def learnt(course, room):

@@ -1,12 +1,11 @@
 """What the set-up page does with the devices: find them, save them, try them, and report on them."""
 
 import threading
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
+from tablekeeper.app.assembly import App
 from tablekeeper.app.doctor.device_settings import (
-    MODELS,
     DeviceSettings,
     read_device_settings,
 )
@@ -14,24 +13,25 @@ from tablekeeper.app.doctor.examination import examine
 from tablekeeper.app.doctor.finding import Findings, find_devices
 from tablekeeper.app.doctor.reader_probe import ReaderProbe
 from tablekeeper.app.doctor.report import format_report
-from tablekeeper.app.settings_file import save_section
-from tablekeeper.core.clock import SystemClock
+from tablekeeper.app.hosted_table import HostedTable
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
-from tablekeeper.web.device_trials import ButtonTrial, TagTrial
+from tablekeeper.table.device_ids import LIGHTS
+from tablekeeper.table.leases import Lease
 from tablekeeper.web.failures import Failure
-from tablekeeper.web.services import Services
+from tablekeeper.web.sessions.trials import ButtonTrial, TagTrial
 
 _PICTURE_WAIT_S = 8.0
 _LOOK_EVERY_S = 0.1
 
 
-class SetupDesk:
+class SetupSession:
     """One thing happens at a time. `doing` says what, if it takes a while."""
 
-    def __init__(self, services: Services) -> None:
-        self._services = services
+    def __init__(self, app: App, hosted: HostedTable) -> None:
+        self._app = app
+        self._hosted = hosted
         self._lock = threading.Lock()
         self.doing: Text | None = None
         self.findings: Findings | None = None
@@ -44,21 +44,17 @@ class SetupDesk:
         self.has_saved = False
 
     def health(self) -> dict[str, Health]:
-        known = {health.device: health for health in self._services.loop.snapshot.health}
-        # The table is told that a lent pad is of no use to it, which is no fault of the reader.
-        if (pad := self._services.devices.pad) and pad.watch.health:
-            known["reader"] = pad.watch.health
-        return known
+        return {health.device: health for health in self._hosted.loop.snapshot.health}
 
     def override(self, settings: DeviceSettings) -> Text | None:
         """Says so if the devices that run are not the ones that are saved."""
-        pad = self._services.devices.pad
-        if self._services.virtual.always_open:
+        pad = self._hosted.devices.pad
+        if self._hosted.supervisor.always_simulated:
             return Text(
                 "The server runs on simulated devices (--bench). "
                 "What you save here counts once it is started without them."
             )
-        if pad is None or self._services.virtual.is_open or "reader" in settings.problems:
+        if pad is None or self._hosted.supervisor.is_simulating or "reader" in settings.problems:
             return None
         if settings.reader_address and pad.reader_name in (None, str(settings.reader_address)):
             return None
@@ -68,23 +64,24 @@ class SetupDesk:
         )
 
     def heard_from_the_page(self) -> None:
-        for trial in filter(None, (self.tag_trial, self.button_trial)):
-            trial.heard_from_the_page()
+        for lease in self._leases():
+            lease.renew()
 
     def end_trials(self) -> None:
-        for trial in filter(None, (self.tag_trial, self.button_trial)):
-            trial.end()
+        for lease in self._leases():
+            lease.end()
 
     def find(self) -> None:
         with self._alone(Text("Looking for devices…")), self._devices_freed() as settings:
-            self.findings, self.has_saved = find_devices(settings, SystemClock()), False
+            self.findings = find_devices(settings, self._app.clock)
+            self.has_saved = False
 
     def make_report(self) -> None:
         with (
             self._alone(Text("Checking everything, and recording the reader…")),
             self._devices_freed() as settings,
         ):
-            probe = ReaderProbe(settings.reader, SystemClock(), records=True)
+            probe = ReaderProbe(settings.reader, self._app.clock, records=True)
             self.report = format_report(examine(settings, probe), settings, probe.traffic)
 
     def save(self, changes: Mapping[str, Mapping[str, object]]) -> None:
@@ -93,25 +90,28 @@ class SetupDesk:
             for section, values in changes.items():
                 before = getattr(settings, section)
                 if changed := {key: value for key, value in values.items() if getattr(before, key) != value}:
-                    save_section(section, MODELS[section], changed)
+                    self._app.settings.save(section, changed)
             self.tag_trial = self.button_trial = self.findings = self.picture = None
-            self.remarks, self.has_saved = {}, True
-            self._services.restart_devices()
+            self.remarks = {}
+            self.has_saved = True
+            self._hosted.restart_devices()
 
     def try_tag(self) -> None:
         with self._alone():
-            if (pad := self._services.devices.pad) is None:
+            if (pad := self._hosted.devices.pad) is None:
                 raise _not_running()
-            self.tag_trial = TagTrial(self._services, pad)
+            self.tag_trial = TagTrial(pad, self._app.clock)
+            self._hosted.loop.lend(self.tag_trial.lease)
 
     def try_buttons(self) -> None:
         with self._alone():
-            if (panel := self._services.devices.panel) is None:
+            if (panel := self._hosted.devices.panel) is None:
                 raise _not_running()
-            self.button_trial = ButtonTrial(self._services, panel)
+            self.button_trial = ButtonTrial(lambda: panel.sound("read"), self._app.clock)
+            self._hosted.loop.lend(self.button_trial.lease)
 
     def try_buzzer(self) -> None:
-        if (panel := self._services.devices.panel) is None:
+        if (panel := self._hosted.devices.panel) is None:
             raise _not_running()
         panel.sound("finished")
         self.remarks["panel"] = (
@@ -122,7 +122,8 @@ class SetupDesk:
 
     def try_lights(self) -> None:
         with self._alone():
-            lights, health = self._services.devices.lights, self.health().get("lights")
+            lights = self._hosted.devices.lights
+            health = self.health().get(LIGHTS)
             if lights is None or health is None or not health.ok:
                 raise _not_running()
             lights.self_test()
@@ -133,20 +134,25 @@ class SetupDesk:
 
     def try_camera(self) -> None:
         with self._alone(Text("The camera is starting…")):
-            if (camera := self._services.devices.camera) is None:
+            if (camera := self._hosted.devices.camera) is None:
                 raise _not_running()
-            give_up_s = time.monotonic() + _PICTURE_WAIT_S
-            while (frame := camera.newest()) is None and time.monotonic() < give_up_s:
+            give_up_s = self._app.clock.now_s() + _PICTURE_WAIT_S
+            while (frame := camera.newest()) is None and self._app.clock.now_s() < give_up_s:
                 if camera.health and not camera.health.ok:
                     break
-                time.sleep(_LOOK_EVERY_S)
-            self.picture, fault = frame.jpeg if frame else None, camera.health
+                self._app.clock.sleep(_LOOK_EVERY_S)
+            self.picture = frame.jpeg if frame else None
+            fault = camera.health
             if frame:
                 self.remarks["camera"] = Text("The whole box should be in the picture, sharp and evenly lit.")
             elif fault and fault.fix:
                 self.remarks["camera"] = fault.text
             else:
                 self.remarks["camera"] = Text("The camera sends nothing.")
+
+    def _leases(self) -> list[Lease]:
+        trials: list[TagTrial | ButtonTrial | None] = [self.tag_trial, self.button_trial]
+        return [trial.lease for trial in trials if trial]
 
     @contextmanager
     def _alone(self, doing: Text | None = None) -> Iterator[None]:
@@ -162,14 +168,14 @@ class SetupDesk:
 
     @contextmanager
     def _devices_freed(self) -> Iterator[DeviceSettings]:
-        if self._services.virtual.always_open:
+        if self._hosted.supervisor.always_simulated:
             raise Failure(409, "bench", Text("With --bench, no real device is touched. Start without it."))
         settings = _readable_settings()
-        self._services.devices.use(None)
+        self._hosted.supervisor.stop()
         try:
             yield settings
         finally:
-            self._services.restart_devices()
+            self._hosted.restart_devices()
 
 
 def _readable_settings() -> DeviceSettings:

@@ -1,53 +1,43 @@
-"""What the camera referee shows the table."""
+"""Puts a carry into words and outlines for the table."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Literal
 
 from tablekeeper.core.words import Text
 from tablekeeper.delivery.carry import Carry
-from tablekeeper.rooms.marks import Mark, carpet_hint, marks_of, piece_hint
+from tablekeeper.rooms.marks import carpet_hint, marks_of, piece_hint
+from tablekeeper.table.referee_view import Mood, RefereeView
 
-Mood = Literal["plain", "good", "asking", "bad"]
 Label = Callable[[str], object]
 
 
-@dataclass(frozen=True)
-class Call:
-    # `None` between deliveries, when there may still be a `warning`.
-    headline: Text | None = None
-    mood: Mood = "plain"
-    warning: Text | None = None
-    is_watching: bool = False
-    carried: tuple[str, ...] = ()
-    delivered: tuple[str, ...] = ()
-    hints: tuple[Text, ...] = ()
-    marks: tuple[Mark, ...] = ()
-    # The pieces' states, while the scene stays as it was judged.
-    states: dict[str, str] = field(default_factory=dict)
-    seconds_left: int | None = None
-    proposal: bool | None = None
-
-
-def call_of(carry: Carry, label: Label, size_px: tuple[int, int], now_s: float) -> Call:
-    """While hands are at work, the hints and targets of the last clear view stay up."""
+def view_of(carry: Carry, label: Label, size_px: tuple[int, int], now_s: float) -> RefereeView:
+    """While hands are at work, the hints, targets and arrows of the last clear view stay up."""
     seen = carry.last_clear
     is_current = seen is not None and seen is carry.verdict
     marks = marks_of(seen, size_px, label) if seen else []
     headline, mood = _headline(carry, label)
-    return Call(
+    return RefereeView(
         headline,
         mood,
         is_watching=True,
         hints=tuple(_hints(carry, label)),
-        marks=tuple(mark for mark in marks if is_current or mark.kind == "target"),
+        marks=tuple(mark for mark in marks if is_current or mark.kind in ("target", "arrow")),
         states={name: piece.state for name, piece in seen.pieces.items()} if seen and is_current else {},
         seconds_left=carry.seconds_left(now_s),
         proposal=carry.proposal,
     )
 
 
-def failure(carry: Carry, label: Label) -> Text:
+def blind_view_of(carry: Carry, label: Label, obstacle: Text) -> RefereeView:
+    """A fall that was seen is still put to the table when the camera can see no more."""
+    return (
+        RefereeView(_failure(carry, label), "bad", proposal=False)
+        if carry.has_failed
+        else RefereeView(obstacle)
+    )
+
+
+def _failure(carry: Carry, label: Label) -> Text:
     pieces = [label(name) for name in carry.notes.culprits]
     if carry.notes.doubt == "toppled":
         return Text("Seen toppled: {pieces}. Did the delivery fail?", pieces=pieces)
@@ -57,14 +47,14 @@ def failure(carry: Carry, label: Label) -> Text:
 def _headline(carry: Carry, label: Label) -> tuple[Text, Mood]:
     verdict = carry.verdict
     if carry.has_failed:
-        return failure(carry, label), "bad"
+        return _failure(carry, label), "bad"
     if verdict is None:
         return Text("Waiting for a still view…"), "plain"
     if verdict.view == "blocked":
         return Text("A hand or a stick is over the box."), "plain"
     if verdict.view == "lost":
         return Text("The box is not in view. Put it back under the camera, or decide yourselves."), "asking"
-    if carry.wish.stage == "before_carry":
+    if carry.request.stage == "before_carry":
         if any(_hints(carry, label)):
             return Text("Straighten the room before the carry."), "asking"
         return Text("The room is ready."), "good"
@@ -91,6 +81,8 @@ def _left_to_table(carry: Carry) -> Text:
         "stopped": Text("The payout was stopped."),
         "unwatched": Text("Everything is in place, but the camera missed part of the carry."),
         "untaught": Text("The camera does not know every piece of this delivery."),
+        "alike": Text("This card names one piece twice, and the camera cannot count them."),
+        "carpet": Text("The pieces are in place, but the carpet was not seen lying straight."),
         "no_carry": Text("Everything is in place, but the camera saw no carry."),
         "no_landing": Text("Everything is in place, but not every piece was seen standing on the carpet."),
     }
@@ -98,16 +90,16 @@ def _left_to_table(carry: Carry) -> Text:
 
 
 def _hints(carry: Carry, label: Label) -> list[Text]:
-    seen, wish = carry.last_clear, carry.wish
+    seen = carry.last_clear
+    request = carry.request
     if seen is None:
         return []
-    before = wish.stage == "before_carry"
+    before = request.stage == "before_carry"
     hints = []
-    # Carriers push the carpet about, which costs nothing.
-    if seen.carpet and seen.carpet.state != "ok" and (before or not carry.notes.arrived):
+    if seen.carpet and seen.carpet.state != "ok":
         hints.append(carpet_hint(seen.carpet))
     for name, piece in seen.pieces.items():
-        if name in wish.delivered:
+        if name in request.delivered:
             hints += [piece_hint(label(name), piece)] if piece.state != "placed" else []
         elif not before:
             hints.append(piece_hint(label(name), piece))
@@ -115,6 +107,6 @@ def _hints(carry: Carry, label: Label) -> list[Text]:
             hints.append(Text("{piece}: take it out of the box first", piece=label(name)))
     if not before and carry.landing_seen:
         hints.append(Text("Seen standing on the carpet."))
-    elif not before and wish.strict_carpet and seen.carpet:
+    elif not before and request.strict_carpet and seen.carpet:
         hints.append(Text("Show the landing: hands away for a moment while the pieces stand on the carpet."))
     return hints
