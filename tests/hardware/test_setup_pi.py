@@ -11,7 +11,7 @@ from tests.support.programs import ROOT, require_program
 UNIT = "etc/systemd/system/tablekeeper.service"
 PROFILE = "etc/NetworkManager/system-connections/tablekeeper-hotspot.nmconnection"
 PASSWORD = "etc/tablekeeper/hotspot-password"
-CARD = "boot/firmware/tablekeeper-card.pdf"
+CARD = "var/lib/tablekeeper/card.pdf"
 MATCHES = "var/lib/tablekeeper/matches.db"
 HOTSPOT = ("--hotspot", "--country", "jp")
 QUESTIONS = re.compile(r"id |dpkg|hostname|python3 --version|raspi-config nonint get_|systemctl is-active")
@@ -146,6 +146,7 @@ def test_the_hotspot_and_the_card_agree(pi):
 
 def test_the_real_command_takes_what_the_script_gives_it(pi, tablekeeper):
     succeed(pi, "--hotspot-name", "ゲーム会", "--country", "JP")
+    (pi.root / CARD).unlink()
     assert tablekeeper(*pi.lines("pair")).code == 0
     assert (pi.root / "var/lib/tablekeeper/card.pdf").read_bytes().startswith(b"%PDF")
 
@@ -237,3 +238,9 @@ def test_the_manual_names_every_option(pi):
     options = set(re.findall(r"^  (--[a-z-]+)", succeed(pi, "--help").stdout, re.MULTILINE))
     manual = (ROOT / "docs/raspberry-pi.md").read_text(encoding="utf-8")
     assert options == set(re.findall(r"^\| `(--[a-z-]+)", manual, re.MULTILINE)) != set()
+
+
+def test_no_card_is_left_where_every_account_can_read_it(pi):
+    (pi.root / "boot/firmware/tablekeeper-card.pdf").write_text("from the first release")
+    assert pi.setup(*HOTSPOT).returncode == 0
+    assert [name for name in pi.files() if name.endswith(".pdf")] == [CARD]

@@ -205,3 +205,14 @@ def test_the_cards_follow_the_owners_edition(tablekeeper):
 def test_what_no_reader_would_report_and_a_workbook_are_refused(load, content, cause):
     done = load(content)
     assert done.code == 2 and cause in done.err
+
+
+@pytest.mark.parametrize("how", ["forgotten", "replaced"])
+def test_a_deck_that_was_forgotten_or_replaced_can_be_brought_back(load, tablekeeper, home, how):
+    load(CLEAN)
+    if how == "forgotten":
+        done = tablekeeper("tags", "forget-deck", "--game", "xactika", "--yes")
+    else:
+        done = load(f"uid,card\n{A},1111", "--replace")
+    (kept,) = (home / "replaced").iterdir()
+    assert str(kept) in done.err and kept.read_text() == CLEAN

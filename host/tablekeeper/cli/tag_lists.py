@@ -137,7 +137,7 @@ def forget_deck(
             raise InputError(
                 Text("That would forget the whole deck (tags: {count}). Add --yes.", count=len(uids))
             )
-        chosen.book.change(forget=uids)
+        chosen.change(forget=uids)
     tell(Text("Tags forgotten: {count}.", count=len(uids)))
 
 

@@ -2,15 +2,18 @@
 
 import re
 import unicodedata
+from collections.abc import Collection, Iterable
 from functools import cached_property
 
+from tablekeeper.core import files, home
 from tablekeeper.core.errors import InputError
+from tablekeeper.core.notices import notify
 from tablekeeper.core.words import Text
 from tablekeeper.games import all_games
 from tablekeeper.games.protocol import AnyGame
 from tablekeeper.games.values import Record
 from tablekeeper.records.tag_book import DEFAULT_DECK, Tag, TagBook
-from tablekeeper.tags.tag_table import folded
+from tablekeeper.tags.tag_table import folded, format_table
 
 LONGEST_DECK_NAME = 40
 _CARDS_AS_EXAMPLES = 3
@@ -40,6 +43,14 @@ class Deck:
         """In the order of the cards."""
         places: dict[str | None, int] = {card: place for place, card in enumerate(self.cards)}
         return sorted(filter(self.holds, self.book.all()), key=lambda tag: places.get(tag.card, len(places)))
+
+    def change(self, forget: Collection[str], save: Iterable[Tag] = ()) -> None:
+        """Enrolling a deck takes an evening, so before tags are forgotten the deck is kept as a table."""
+        if forget:
+            path = files.name_for_old_copy(home.data_folder() / "replaced" / f"tags-{self.game.name}.csv")
+            files.write_atomically(path, format_table(self.tags()).encode())
+            notify(Text("The deck as it was is kept in {path}", path=path))
+        self.book.change(forget=forget, save=save)
 
     def uids_of(self, card: str) -> list[str]:
         return [tag.uid for tag in self.tags() if tag.card == card]

@@ -46,7 +46,7 @@ def import_table(
         raise InputError(_listed(problems))
     removed = [tag.uid for tag in before if replace and tag.uid not in draft.tags]
     _check_exportable({*draft.tags.values(), *filter(deck.holds, kept)})
-    deck.book.change(forget=removed, save=draft.tags.values())
+    deck.change(forget=removed, save=draft.tags.values())
     unchanged = len(set(before) & set(draft.tags.values()))
     return Imported(len(draft.tags) - unchanged, unchanged, len(removed))
 

@@ -1,5 +1,6 @@
 """Keeps other sites' pages from acting through a visitor's browser."""
 
+import html
 import ipaddress
 import socket
 from collections.abc import Iterable
@@ -7,10 +8,10 @@ from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.responses import JSONResponse
+from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tablekeeper.core.words import Text
+from tablekeeper.core.words import Text, Translator
 
 _RESPONSE_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; "
@@ -43,7 +44,12 @@ class Guard:
     def __init__(self, app: ASGIApp, further_hosts: Iterable[str]) -> None:
         self._app = app
         own = socket.gethostname().partition(".")[0]
-        self._names = {name.lower() for name in ("localhost", own, f"{own}.local", *further_hosts)}
+        self._names = {
+            "localhost",
+            own.lower(),
+            f"{own.lower()}.local",
+            *filter(None, map(_name_in, further_hosts)),
+        }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -56,7 +62,7 @@ class Guard:
         objection = (
             self._objection(scope["method"], Headers(scope=scope)) if scope["type"] == "http" else None
         )
-        answer = JSONResponse({"code": "foreign", "message": str(objection)}, 403) if objection else self._app
+        answer = _refusal(objection, Headers(scope=scope)) if objection else self._app
         await answer(scope, receive, send_with_headers)
 
     def _objection(self, method: str, headers: Headers) -> Text | None:
@@ -74,8 +80,24 @@ class Guard:
 
     def _is_ours(self, host: str) -> bool:
         # A stranger can point their own name at this machine, but cannot serve a page from its address.
-        try:
-            name = urlsplit(f"//{host}").hostname or ""
-        except ValueError:
-            return False
-        return name.rstrip(".") in self._names or _address(name) is not None
+        name = "" if "/" in host else _name_in(host)
+        return name in self._names or _address(name) is not None
+
+
+def _name_in(host: str) -> str:
+    """Owners copy a host from the address bar, with its port and all."""
+    try:
+        name = urlsplit(host.strip() if "://" in host else f"//{host.strip()}").hostname or ""
+        return name.rstrip(".").encode("idna").decode()
+    except ValueError:
+        return ""
+
+
+def _refusal(objection: Text, headers: Headers) -> Response:
+    """It uses no template and no cookie, since nothing of ours may be served under a stranger's name."""
+    language = "ja" if headers.get("accept-language", "").startswith("ja") else "en"
+    message = Translator(language).say(objection)
+    if "text/html" not in headers.get("accept", ""):
+        return JSONResponse({"code": "foreign", "message": message}, 403)
+    head = f'<!doctype html><html lang="{language}"><meta name="viewport" content="width=device-width">'
+    return HTMLResponse(f"{head}<title>tablekeeper</title><p>{html.escape(message)}</p>", 403)

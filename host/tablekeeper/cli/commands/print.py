@@ -7,7 +7,6 @@ import typer
 
 from tablekeeper.cli.commands.editions import EditionArgument, GameOption, chosen_edition
 from tablekeeper.cli.console import printable, tell, terminal_translator
-from tablekeeper.core.errors import InputError
 from tablekeeper.core.outputs import OutputKind, write_output
 from tablekeeper.core.words import Text, Translator
 from tablekeeper.editions.shelf import file_stem
@@ -33,8 +32,6 @@ def print_edition(
     """
     chosen = chosen_edition(edition, game)
     path = out or Path(f"{file_stem(chosen.name)}.pdf")
-    if path.suffix.lower() == ".toml":
-        raise InputError(Text("{path} is an edition's name. Give --out a name that ends in .pdf.", path=path))
     translator = Translator(language) if language else terminal_translator()
     write_output(path, chosen.part.pdf(chosen.record, paper, translator.say), _KIT)
     print(printable(str(path)))

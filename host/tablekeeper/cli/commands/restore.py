@@ -16,7 +16,7 @@ app = typer.Typer()
 def restore(
     file: Annotated[Path, typer.Argument(help="A backup, or the folder that it was unpacked into.")],
 ) -> None:
-    """Replace this machine's data and settings with a backup, and keep the old ones. Stop the server first.
+    """Replace this machine's data and settings with a backup, and keep the old ones.
 
     Example: tablekeeper restore club.zip
     """

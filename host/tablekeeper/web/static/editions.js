@@ -29,9 +29,9 @@ for (const section of document.querySelectorAll("[data-section]")) {
     renumber(list);
     section.querySelector("[data-add-row]").focus({ preventScroll: true });
   });
-  // Enter goes on to the next row, and does not save a half-typed edition. It also confirms a Japanese word.
+  // Enter goes on to the next row, and does not save a half-typed edition.
   list.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.isComposing || !event.target.matches("input")) return;
+    if (event.key !== "Enter" || !event.target.matches("input")) return;
     event.preventDefault();
     (event.target.closest("li").nextElementSibling ?? addRow(list)).querySelector("input").focus();
   });

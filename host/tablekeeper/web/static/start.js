@@ -4,8 +4,7 @@ const names = [...document.querySelectorAll(".names input")];
 names.forEach((name, seat) => {
   name.addEventListener("input", () => names[seat + 1]?.removeAttribute("hidden"));
   name.addEventListener("keydown", (event) => {
-    // Enter also confirms a word in a Japanese input method.
-    if (event.key !== "Enter" || event.isComposing || !name.value || !names[seat + 1]) return;
+    if (event.key !== "Enter" || !name.value || !names[seat + 1]) return;
     event.preventDefault();
     names[seat + 1].hidden = false;
     names[seat + 1].focus();
