@@ -20,5 +20,5 @@ def home(tmp_path, monkeypatch):
 def tablekeeper(capsys, monkeypatch):
     """Runs a command in this process: `tablekeeper("replay", path)` has `.code`, `.out` and `.err`."""
     # A `serve` that should have been refused would otherwise never return.
-    monkeypatch.setattr("tablekeeper.cli.commands.serve.Server", lambda _: pytest.fail("the server started"))
+    monkeypatch.setattr("tablekeeper.web.server.Server", lambda _: pytest.fail("the server started"))
     return lambda *arguments: run_in_process(arguments, capsys)

@@ -4,7 +4,7 @@ from tablekeeper.app.configured import configured_hardware
 from tablekeeper.app.settings import SettingsFile
 from tablekeeper.app.settings_file import save_section
 from tablekeeper.core.clock import SystemClock
-from tablekeeper.devices.panel import PanelSettings
+from tablekeeper.devices.panel.settings import PanelSettings
 
 
 def hardware():

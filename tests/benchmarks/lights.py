@@ -11,8 +11,9 @@ import time
 import tty
 
 from tablekeeper.bench.led_board import BenchLedBoard
-from tablekeeper.devices.lights import LightSettings, Marker
 from tablekeeper.devices.lights.connection import Timing
+from tablekeeper.devices.lights.markers import Marker
+from tablekeeper.devices.lights.settings import LightSettings
 from tests.support.lights import RED, linked, show
 from tests.support.pico import MicroPythonBoard, micropython
 from tests.support.pico_soak import soak

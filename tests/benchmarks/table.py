@@ -13,7 +13,7 @@ from pathlib import Path
 from tablekeeper.app.devices import Hardware
 from tablekeeper.bench.pad import BenchPad
 from tablekeeper.core.clock import SystemClock
-from tablekeeper.devices.lights import LedLink
+from tablekeeper.devices.lights.link import LedLink
 from tablekeeper.records.database import Database
 from tablekeeper.records.parsing import parse_event, parse_header
 from tablekeeper.records.store import MatchStore, Source

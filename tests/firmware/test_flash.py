@@ -10,7 +10,8 @@ import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 from tablekeeper.bench.led_board import usb_port
-from tablekeeper.devices.lights import Marker, flash, ports
+from tablekeeper.devices.lights import flash, ports
+from tablekeeper.devices.lights.markers import Marker
 from tests.support.lights import RED, OtherDevice, linked, lit, show
 from tests.support.pico import MicroPythonBoard, require_raw_repl
 from tests.support.server import wait_until

@@ -7,8 +7,9 @@ import pytest
 import serial
 
 from tablekeeper.bench.pico.ticks import TICKS_PERIOD
-from tablekeeper.devices.lights import LightSettings, Marker
 from tablekeeper.devices.lights.connection import Timing
+from tablekeeper.devices.lights.markers import Marker
+from tablekeeper.devices.lights.settings import LightSettings
 from tablekeeper_firmware import protocol
 from tests.support.lights import BLUE, GREEN, RED, linked, lit, show, shows_no_host
 from tests.support.pico import MicroPythonBoard

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tablekeeper.devices.lights import LightSettings, Marker
+from tablekeeper.devices.lights.markers import Marker
+from tablekeeper.devices.lights.settings import LightSettings
 from tablekeeper.devices.pins import PICO_LED_DATA_GP
 from tests.support.lights import DARK, linked, show
 from tests.support.pico import MicroPythonBoard

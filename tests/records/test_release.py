@@ -12,7 +12,7 @@ from tablekeeper.cli.main import build_app
 from tablekeeper.jig.store import load_run, run_folders
 from tests.records.formats.make import FOLDER, facts_of
 from tests.support.history import opened_store
-from tests.support.server import application, client_of, routes_of, wait_until
+from tests.support.server import all_routes, application, client_of, wait_until
 
 RELEASE = FOLDER / "1" / "release"
 FACTS = json.loads((RELEASE / "facts.json").read_text("utf-8"))
@@ -104,7 +104,7 @@ def test_every_command_keeps_its_flags(words, released):
 def test_every_route_and_page_is_still_served():
     with application() as server:
         paths = server.client.get("/openapi.json").json()["paths"]
-        routes = set(routes_of(server.client.app))
+        routes = set(all_routes(server.client))
     for route, statuses in INTERFACE["api"].items():
         method, path = route.split()
         assert set(statuses) <= set(paths[path][method.lower()]["responses"]), route

@@ -4,8 +4,9 @@ import contextlib
 import os
 import tty
 
-from tablekeeper.devices.lights import LedLink, LightSettings
 from tablekeeper.devices.lights.connection import Timing
+from tablekeeper.devices.lights.link import LedLink
+from tablekeeper.devices.lights.settings import LightSettings
 
 DARK = (0, 0, 0)
 RED, GREEN, BLUE = (200, 0, 0), (0, 200, 0), (0, 0, 200)

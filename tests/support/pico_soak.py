@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import replace
 
 from tablekeeper.bench.pico.ticks import TICKS_PERIOD
-from tablekeeper.devices.lights import Marker
+from tablekeeper.devices.lights.markers import Marker
 from tests.support.lights import PATIENCE_S, QUICK, UNDIMMED, linked, lit, shows_no_host
 from tests.support.pico import MicroPythonBoard
 from tests.support.server import wait_until

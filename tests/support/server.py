@@ -14,6 +14,7 @@ from fastapi.testclient import TestClient
 
 from tablekeeper.app.assembly import App, open_app
 from tablekeeper.records.store import MAIN_TABLE
+from tablekeeper.web import routes
 from tablekeeper.web.app import create_app
 from tablekeeper.web.server import Server, listen
 
@@ -71,11 +72,18 @@ def client_of(app, address="127.0.0.1"):
     return TestClient(create_app(app), base_url="http://localhost", client=(address, 50000))
 
 
-def routes_of(router):
+def all_routes(client):
+    """As (method, path), once every module of routes has been asked for."""
+    for word in routes.MODULES:
+        client.options(f"/{word}")
+    return list(_routes_of(client.app))
+
+
+def _routes_of(router):
     for route in router.routes:
         nested = getattr(route, "original_router", None)
         if nested:
-            yield from routes_of(nested)
+            yield from _routes_of(nested)
         for method in getattr(route, "methods", ()):
             yield method, route.path
 

@@ -7,8 +7,8 @@ import pytest
 from tablekeeper.app.devices import Devices, Hardware
 from tablekeeper.bench.pad import roll_of_uids
 from tablekeeper.bench.panel import BenchPanel
-from tablekeeper.devices.lights import LedLink
-from tablekeeper.devices.panel import PanelSettings
+from tablekeeper.devices.lights.link import LedLink
+from tablekeeper.devices.panel.settings import PanelSettings
 from tablekeeper.games.values import Card
 from tablekeeper.records.tag_book import Tag
 from tests.support.bench_table import UIDS, BenchTable

@@ -13,7 +13,7 @@ from tablekeeper.bench.clock import BenchClock
 from tablekeeper.web import connections
 from tablekeeper.web.failures import as_failure
 from tablekeeper.web.sessions.live import LivePage
-from tests.support.server import application, client_of, routes_of
+from tests.support.server import all_routes, application, client_of
 from tests.support.xactika import SCAN, START, UNDO, bids, deal, header
 
 ELSEWHERE = "192.0.2.7"
@@ -69,7 +69,7 @@ PUBLIC = re.compile(
 @pytest.mark.parametrize("seat", [None, 1])
 def test_every_other_route_is_closed_to_strangers_and_to_phones(server, seat):
     client = stranger(server) if seat is None else phone(server, seat)
-    closed = [(method, path) for method, path in routes_of(client.app) if not PUBLIC.fullmatch(path)]
+    closed = [(method, path) for method, path in all_routes(client) if not PUBLIC.fullmatch(path)]
     assert ("POST", "/page/preview") in closed
     for method, path in closed:
         answer = client.request(

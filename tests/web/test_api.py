@@ -1,5 +1,10 @@
+import importlib
+import json
+import pkgutil
+
 import pytest
 
+from tablekeeper.web import routes
 from tests.support.server import application
 from tests.support.xactika import SCAN, START, UNDO, deal, header, honest_match, moves
 
@@ -120,3 +125,19 @@ def test_scanned_hands_reach_neither_the_shared_page_nor_the_public_api(tmp_path
     other = all_that_is_public(deal("1333 2323 3121", "2222 3122 3111 3212"), tmp_path / "other", monkeypatch)
     assert one == other
     assert any("Aki took trick 1" in str(answer) for answer in one)
+
+
+def test_every_route_is_loaded_by_its_own_path():
+    for found in pkgutil.iter_modules(routes.__path__):
+        module = importlib.import_module(f"{routes.__name__}.{found.name}")
+        routers = [getattr(module, name) for name in ("router", "open_router") if hasattr(module, name)]
+        paths = [route.path for router in routers for route in router.routes]
+        assert paths and all(found.name in routes.modules_for(path) for path in paths), found.name
+
+
+def test_curl_needs_no_content_type_or_may_send_its_own(server):
+    for headers in ({}, {"Content-Type": "application/x-www-form-urlencoded"}):
+        assert (
+            server.client.post("/api/matches", content=json.dumps(header()), headers=headers).status_code
+            == 201
+        )

@@ -11,7 +11,7 @@ from tablekeeper.games.values import SheetRow, Undo
 from tablekeeper.records import transcript
 from tablekeeper.records.store import Source
 from tablekeeper.web.rendering import render
-from tablekeeper.web.routes.history_chart import score_chart
+from tablekeeper.web.score_chart import score_chart
 from tablekeeper.web.viewer import Viewer
 from tests.support import xactika
 from tests.support.history import (

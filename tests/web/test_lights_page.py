@@ -1,7 +1,7 @@
 import pytest
 
 from tablekeeper.app.settings_file import read_section
-from tablekeeper.devices.lights import LightSettings
+from tablekeeper.devices.lights.settings import LightSettings
 from tablekeeper.table import leases
 from tests.support.lights import lit
 from tests.support.server import application, wait_until

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 import pytest
 
 from tablekeeper.app.settings_file import read_section, save_section
-from tablekeeper.devices.lights import LightSettings
-from tablekeeper.devices.panel import PanelSettings
+from tablekeeper.devices.lights.settings import LightSettings
+from tablekeeper.devices.panel.settings import PanelSettings
 from tablekeeper.records.parsing import parse_event
 from tablekeeper.records.store import Source
 from tablekeeper.table import leases

@@ -18,10 +18,12 @@ from tablekeeper.core.clock import Clock
 from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
 from tablekeeper.delivery.camera_station import CameraRig
-from tablekeeper.devices.lights import LedLink, LightSettings
+from tablekeeper.devices.lights.link import LedLink
+from tablekeeper.devices.lights.settings import LightSettings
 from tablekeeper.devices.nfc.settings import ReaderSettings
 from tablekeeper.devices.nfc.uid import format_uid
-from tablekeeper.devices.panel import Panel, PanelSettings
+from tablekeeper.devices.panel.panel import Panel
+from tablekeeper.devices.panel.settings import PanelSettings
 from tablekeeper.records.connections import IN_MEMORY
 from tablekeeper.records.database import Database
 from tablekeeper.records.tag_book import Tag, TagBook

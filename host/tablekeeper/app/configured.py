@@ -4,41 +4,55 @@ import logging
 import subprocess
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from functools import partial
+from typing import TYPE_CHECKING
 
 from tablekeeper.app.devices import Hardware
 from tablekeeper.app.settings import Settings
 from tablekeeper.core.clock import Clock
+from tablekeeper.core.health import Health
 from tablekeeper.delivery.camera_station import CameraRig
 from tablekeeper.devices.camera.cameras import is_video_file, open_camera
 from tablekeeper.devices.camera.checks import working
 from tablekeeper.devices.camera.settings import CameraSettings
-from tablekeeper.devices.lights import LedLink
+from tablekeeper.devices.lights.settings import LightSettings
 from tablekeeper.devices.nfc.readers import reader_opener
-from tablekeeper.devices.panel import Panel
-from tablekeeper.devices.panel.gpio import open_pin_factory
+from tablekeeper.devices.panel.settings import PanelSettings
 from tablekeeper.records.tag_book import TagBook
 from tablekeeper.rooms.shelf import ProfileFile
 from tablekeeper.table.device_ids import PAD
+
+# A driver's libraries are loaded only if its device is set up.
+if TYPE_CHECKING:
+    from tablekeeper.devices.lights.link import LedLink
+    from tablekeeper.devices.panel.panel import Panel
 
 _log = logging.getLogger(__name__)
 
 
 def configured_hardware(settings: Settings, tags: TagBook, clock: Clock) -> Hardware:
     """Opens nothing yet. Raises `InputError` if a device's name cannot be used."""
-    lights = settings.lights
-    panel = settings.panel
-
-    def open_panel(on_press: Callable[[str], None], stack: ExitStack) -> Panel:
-        return Panel(panel, stack.enter_context(closing(open_pin_factory())), on_press)
-
     return Hardware(
         tags,
         readers={PAD: reader_opener(settings.reader, clock)} if settings.reader.device else {},
-        open_lights=(lambda on_health, _: LedLink(lights, on_health)) if lights.enabled else None,
-        open_panel=open_panel if panel.enabled else None,
-        shut_down=_power_off if panel.shutdown else None,
+        open_lights=partial(_open_lights, settings.lights) if settings.lights.enabled else None,
+        open_panel=partial(_open_panel, settings.panel) if settings.panel.enabled else None,
+        shut_down=_power_off if settings.panel.shutdown else None,
         camera=_camera(settings.camera, clock),
     )
+
+
+def _open_lights(settings: LightSettings, on_health: Callable[[Health], None], _: ExitStack) -> "LedLink":
+    from tablekeeper.devices.lights.link import LedLink
+
+    return LedLink(settings, on_health)
+
+
+def _open_panel(settings: PanelSettings, on_press: Callable[[str], None], stack: ExitStack) -> "Panel":
+    from tablekeeper.devices.panel.gpio import open_pin_factory
+    from tablekeeper.devices.panel.panel import Panel
+
+    return Panel(settings, stack.enter_context(closing(open_pin_factory())), on_press)
 
 
 def _camera(settings: CameraSettings, clock: Clock) -> CameraRig | None:

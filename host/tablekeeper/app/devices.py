@@ -12,7 +12,6 @@ from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
 from tablekeeper.core.worker import Worker
 from tablekeeper.delivery.camera_station import CameraRig, CameraStation
-from tablekeeper.devices.lights import LedLink
 from tablekeeper.devices.nfc.interface import Reader
 from tablekeeper.records.store import Source
 from tablekeeper.records.tag_book import TagBook
@@ -25,7 +24,8 @@ from tablekeeper.table.snapshot import Snapshot
 from tablekeeper.table.table import Table
 
 if TYPE_CHECKING:
-    from tablekeeper.devices.panel import Panel
+    from tablekeeper.devices.lights.link import LedLink
+    from tablekeeper.devices.panel.panel import Panel
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Hardware:
     tags: TagBook
     # By ID.
     readers: Mapping[str, Callable[[], Reader]] = field(default_factory=dict)
-    open_lights: Callable[[Callable[[Health], None], ExitStack], LedLink] | None = None
+    open_lights: "Callable[[Callable[[Health], None], ExitStack], LedLink] | None" = None
     open_panel: "Callable[[Callable[[str], None], ExitStack], Panel] | None" = None
     camera: CameraRig | None = None
     shut_down: Callable[[], None] | None = None
@@ -94,7 +94,7 @@ class Devices:
         running.callback(station.watcher.close)
         return station
 
-    def _start_lights(self, running: ExitStack) -> LedLink | None:
+    def _start_lights(self, running: ExitStack) -> "LedLink | None":
         if self._hardware.open_lights is None:
             return None
         link = running.enter_context(closing(self._hardware.open_lights(self._report, running)))

@@ -18,10 +18,12 @@ from tablekeeper.bench.led_strip import LedChain
 from tablekeeper.bench.pico import machine
 from tablekeeper.bench.pico.ticks import PicoTime
 from tablekeeper.core.health import Health
-from tablekeeper.devices.lights import Colour, LedLink, LightSettings
 from tablekeeper.devices.lights.connection import Timing
 from tablekeeper.devices.lights.flash import PACKAGE, SOURCE_FOLDER
+from tablekeeper.devices.lights.link import LedLink
+from tablekeeper.devices.lights.markers import Colour
 from tablekeeper.devices.lights.ports import MICROPYTHON_PID, RASPBERRY_PI_VID
+from tablekeeper.devices.lights.settings import LightSettings
 
 _POLLIN = 1
 _POLLOUT = 4

@@ -1,6 +1,6 @@
 """A chain of WS2812B, fed with what the firmware's DMA put into the PIO's FIFO."""
 
-from tablekeeper.devices.lights import Colour
+from tablekeeper.devices.lights.markers import Colour
 from tablekeeper_firmware.protocol import MAX_LEDS
 
 DARK = (0, 0, 0)

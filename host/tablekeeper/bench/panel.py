@@ -8,9 +8,10 @@ from typing import Any
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from tablekeeper.bench.clock import BenchClock
-from tablekeeper.devices.panel import Panel, PanelSettings
 from tablekeeper.devices.panel.buzzer import REST_BETWEEN_SOUNDS_S, REST_BETWEEN_TONES_S, SOUNDS, Tone
 from tablekeeper.devices.panel.gestures import ARROWS, SHUTDOWN_HOLD_S, UNDO_HOLD_S
+from tablekeeper.devices.panel.panel import Panel
+from tablekeeper.devices.panel.settings import PanelSettings
 
 TAP_S = 0.08
 BOUNCE_S = 0.001

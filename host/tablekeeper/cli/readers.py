@@ -2,9 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated
-
-import typer
 
 from tablekeeper.app.settings_file import read_section
 from tablekeeper.bench.pad import BenchPad
@@ -12,15 +9,6 @@ from tablekeeper.core.clock import Clock
 from tablekeeper.devices.nfc import readers
 from tablekeeper.devices.nfc.readers import Reader, reader_opener
 from tablekeeper.devices.nfc.settings import ReaderSettings
-
-ReaderOption = Annotated[
-    str | None,
-    typer.Option(
-        "--reader",
-        metavar="READER",
-        help="rc522:0.0, mfrc522:0.0, acr122u or bench. By default, the one in the settings.",
-    ),
-]
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,8 @@ from tablekeeper.bench.hand import BenchHand
 from tablekeeper.cli.console import tell
 from tablekeeper.cli.decks import DeckOption, EditionOption, GameOption, SeveralOption, open_deck
 from tablekeeper.cli.keyboard import Keyboard
-from tablekeeper.cli.readers import ChosenReader, ReaderOption, is_bench, reader_settings, require_reader
+from tablekeeper.cli.reader_option import ReaderOption
+from tablekeeper.cli.readers import ChosenReader, is_bench, reader_settings, require_reader
 from tablekeeper.cli.tag_console import EnrolmentConsole
 from tablekeeper.cli.tag_lists import print_cards
 from tablekeeper.core import home

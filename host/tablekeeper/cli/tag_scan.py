@@ -8,7 +8,8 @@ import typer
 
 from tablekeeper.bench.pad import BenchPad, roll_of_uids
 from tablekeeper.cli.console import tell
-from tablekeeper.cli.readers import ReaderOption, require_reader
+from tablekeeper.cli.reader_option import ReaderOption
+from tablekeeper.cli.readers import require_reader
 from tablekeeper.core.clock import SystemClock
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.health import Health

@@ -15,7 +15,8 @@ PendingT = TypeVar("PendingT")
 class Record(BaseModel):
     """Stored data. Only its shape is checked here; whether a value is allowed is for the rules."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
+    # Each validator is built on first use, since an evening uses few of them.
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True, defer_build=True)
 
 
 class Event(Record):

@@ -1,12 +1,16 @@
 """Lights and sounds, redrawn from each snapshot."""
 
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
-from tablekeeper.devices.lights import LedLink, Marker, Step
-from tablekeeper.devices.panel import Panel
+from tablekeeper.devices.lights.markers import Marker, Step
 from tablekeeper.games.values import Cue, Light
 from tablekeeper.table.device_ids import CAMERA
 from tablekeeper.table.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from tablekeeper.devices.lights.link import LedLink
+    from tablekeeper.devices.panel.panel import Panel
 
 _REFUSAL_FLASH: list[Step] = [([Marker("ring", (255, 0, 0))], 0.25), ([], 0.1)] * 2
 _QUESTION = [Marker("ring", (255, 110, 0), "blink")]
@@ -24,7 +28,7 @@ def markers_of(snapshot: Snapshot) -> list[Marker]:
 class LightShow:
     """A listener of the loop."""
 
-    def __init__(self, link: LedLink) -> None:
+    def __init__(self, link: "LedLink") -> None:
         self._link = link
         self._is_held = False
 
@@ -47,7 +51,7 @@ def holds_still(snapshot: Snapshot) -> bool:
     return CAMERA in snapshot.leases or (snapshot.camera is not None and snapshot.camera.holds_lights)
 
 
-def play_sounds(panel: Panel, _: Snapshot, cues: Sequence[Cue]) -> None:
+def play_sounds(panel: "Panel", _: Snapshot, cues: Sequence[Cue]) -> None:
     for cue in cues:
         if cue.sound:
             panel.sound(cue.sound)

@@ -1,11 +1,10 @@
 """Builds the FastAPI application."""
 
-import importlib
-import pkgutil
 import warnings
+from functools import cache
 from importlib.metadata import version
 
-from fastapi import Depends, FastAPI, Request, Response
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
@@ -17,13 +16,15 @@ from tablekeeper.core.validation import explain_problem
 from tablekeeper.core.words import Text
 from tablekeeper.games import all_games
 from tablekeeper.table.table import Refused
-from tablekeeper.web import rendering, routes
+from tablekeeper.web import rendering
+from tablekeeper.web.api_schema import with_bodies
 from tablekeeper.web.bodies import JSON_LIMIT_BYTES
 from tablekeeper.web.context import table_of
 from tablekeeper.web.failures import Failure, as_failure
 from tablekeeper.web.guard import Guard
 from tablekeeper.web.past_matches import PastMatches
-from tablekeeper.web.viewer import recognise, require_table
+from tablekeeper.web.route_loader import RouteLoader
+from tablekeeper.web.viewer import recognise
 
 
 def create_app(program: App) -> FastAPI:
@@ -41,15 +42,11 @@ def create_app(program: App) -> FastAPI:
     app.state.program = program
     app.state.sessions = {}
     app.state.past_matches = PastMatches(program.store)
+    app.add_middleware(RouteLoader, web=app)
     app.add_middleware(Guard, further_hosts=program.settings.current.table.hosts)
     for kind in (Failure, Refused, TablekeeperError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _answer_failure)
-    for found in pkgutil.iter_modules(routes.__path__):
-        module = importlib.import_module(f"{routes.__name__}.{found.name}")
-        if hasattr(module, "router"):
-            app.include_router(module.router, dependencies=[Depends(require_table)])
-        if hasattr(module, "open_router"):
-            app.include_router(module.open_router)
+    app.openapi = cache(lambda: with_bodies(FastAPI.openapi(app)))  # type: ignore[method-assign]
     for name, game in all_games().items():
         app.mount(f"/static/{name}", StaticFiles(directory=game.folder / "static"))
     app.mount("/static", StaticFiles(directory=rendering.FOLDER / "static"))

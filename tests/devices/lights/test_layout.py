@@ -4,7 +4,9 @@ from hypothesis import strategies as st
 
 from tablekeeper.app.settings_file import read_section, save_section
 from tablekeeper.core.errors import InputError
-from tablekeeper.devices.lights import Layout, LightSettings, Marker
+from tablekeeper.devices.lights.layout import Layout
+from tablekeeper.devices.lights.markers import Marker
+from tablekeeper.devices.lights.settings import LightSettings
 
 DEFAULT = LightSettings()
 

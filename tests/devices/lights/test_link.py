@@ -10,8 +10,12 @@ import pytest
 
 from tablekeeper.bench.led_board import BenchLedBoard, usb_port
 from tablekeeper.bench.led_strip import LedChain
-from tablekeeper.devices.lights import Layout, LedLink, LightSettings, Marker, ports
+from tablekeeper.devices.lights import ports
 from tablekeeper.devices.lights.checks import check_lights
+from tablekeeper.devices.lights.layout import Layout
+from tablekeeper.devices.lights.link import LedLink
+from tablekeeper.devices.lights.markers import Marker
+from tablekeeper.devices.lights.settings import LightSettings
 from tablekeeper_firmware import protocol
 from tests.support.lights import (
     BLUE,

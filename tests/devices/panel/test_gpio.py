@@ -9,8 +9,10 @@ from types import SimpleNamespace
 import gpiozero.pins.local
 import pytest
 
-from tablekeeper.devices.panel import Panel, PanelSettings, gpio
+from tablekeeper.devices.panel import gpio
 from tablekeeper.devices.panel.checks import check_gpio
+from tablekeeper.devices.panel.panel import Panel
+from tablekeeper.devices.panel.settings import PanelSettings
 
 PI_5 = 0xD04170
 

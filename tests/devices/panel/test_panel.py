@@ -10,9 +10,10 @@ from gpiozero.pins.mock import MockFactory, MockPWMPin
 from tablekeeper.app.settings_file import read_section
 from tablekeeper.bench.panel import BenchPanel
 from tablekeeper.core.errors import DeviceError, InputError
-from tablekeeper.devices.panel import Panel, PanelSettings
 from tablekeeper.devices.panel.buzzer import MOST_WAITING
 from tablekeeper.devices.panel.checks import check_gpio
+from tablekeeper.devices.panel.panel import Panel
+from tablekeeper.devices.panel.settings import PanelSettings
 from tablekeeper.devices.pins import BUTTON_GPIO, BUZZER_GPIO
 
 SOUNDS = ["read", "refused", "won", "finished"]

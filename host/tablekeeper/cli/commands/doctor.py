@@ -22,7 +22,8 @@ from tablekeeper.app.settings_file import read_section
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.pad import BenchPad
 from tablekeeper.cli.console import printable, say, tell, terminal_translator
-from tablekeeper.cli.readers import ReaderOption, is_bench
+from tablekeeper.cli.reader_option import ReaderOption
+from tablekeeper.cli.readers import is_bench
 from tablekeeper.core import home
 from tablekeeper.core.clock import SystemClock
 from tablekeeper.core.errors import InputError

@@ -12,8 +12,10 @@ from tablekeeper.cli.console import say, tell
 from tablekeeper.core.errors import DeviceError
 from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
-from tablekeeper.devices.lights import LedLink, LightSettings, ports
+from tablekeeper.devices.lights import ports
 from tablekeeper.devices.lights.flash import flash
+from tablekeeper.devices.lights.link import LedLink
+from tablekeeper.devices.lights.settings import LightSettings
 from tablekeeper_firmware.scene import self_test_ms
 
 ANSWER_TIMEOUT_S = 5

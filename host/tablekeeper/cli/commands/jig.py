@@ -9,7 +9,8 @@ from tablekeeper.app.settings_file import read_section, save_section
 from tablekeeper.cli import jig_console
 from tablekeeper.cli.console import tell, terminal_translator
 from tablekeeper.cli.jig_station import MOST_TAGS, open_station
-from tablekeeper.cli.readers import ReaderOption, is_bench, reader_settings
+from tablekeeper.cli.reader_option import ReaderOption
+from tablekeeper.cli.readers import is_bench, reader_settings
 from tablekeeper.core.errors import DeviceError, InputError, TablekeeperError
 from tablekeeper.core.home import settings_path
 from tablekeeper.core.words import Text

@@ -2,19 +2,16 @@
 
 import gc
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Annotated
 
-import segno
 import typer
 
 from tablekeeper.app.addresses import DEFAULT_PORT, invitation
-from tablekeeper.app.assembly import open_app
 from tablekeeper.cli.console import say, tell
-from tablekeeper.cli.readers import ReaderOption
+from tablekeeper.cli.reader_option import ReaderOption
 from tablekeeper.core.words import Text
-from tablekeeper.records.store import MAIN_TABLE
-from tablekeeper.web.server import Server, listen
 
 app = typer.Typer()
 
@@ -30,11 +27,16 @@ def serve(
 
     Example: tablekeeper serve --reader rc522:0.0
     """
-    with open_app(reader=reader, bench=bench, lan=lan) as program, listen(port, lan=lan) as listener:
-        server = Server(program)
+    with ExitStack() as opened:
+        with _loading():
+            from tablekeeper.app.assembly import open_app
+            from tablekeeper.records.store import MAIN_TABLE
+            from tablekeeper.web.server import Server, listen
+
+            program = opened.enter_context(open_app(reader=reader, bench=bench, lan=lan))
+            listener = opened.enter_context(listen(port, lan=lan))
+            server = Server(program)
         port = listener.getsockname()[1]
-        # A full collection would walk all that was imported, and stall the reader while a card passes.
-        gc.freeze()
         address = f"http://127.0.0.1:{port}/"
         print(say(Text("The table is at {address}", address=address)), flush=True)
         if lan:
@@ -44,7 +46,20 @@ def serve(
             server.run([listener])
 
 
+@contextmanager
+def _loading() -> Iterator[None]:
+    """What is loaded stays, so no collection need walk it: not now, nor later while a card passes."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def _invite_phones(link: str) -> None:
+    import segno
+
     segno.make(link, micro=False).terminal(out=sys.stderr, compact=True)
     tell(
         Text("Phones join at {link}. To use a tablet as the table's screen, run: tablekeeper pair", link=link)

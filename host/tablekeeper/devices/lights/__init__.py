@@ -4,10 +4,3 @@ A game asks for markers on places, and `layout` maps the places to LEDs. Any thr
 which only notes in a `Plan` what is wanted. The link's own thread finds the board (`ports`, `connection`)
 and sends it the whole picture (`updates`), and sends it again after a replug or a lost line.
 """
-
-from tablekeeper.devices.lights.layout import Layout
-from tablekeeper.devices.lights.link import LedLink
-from tablekeeper.devices.lights.markers import Colour, Marker, Pattern, Step
-from tablekeeper.devices.lights.settings import LightSettings
-
-__all__ = ["Colour", "Layout", "LedLink", "LightSettings", "Marker", "Pattern", "Step"]

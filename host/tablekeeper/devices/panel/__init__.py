@@ -4,8 +4,3 @@ gpiozero reports each edge on a thread of its own, where `buttons` only queues i
 `gestures` turn the edges into taps and holds, and calls the listener. The buzzer plays its queue of sounds on
 another thread, so no caller waits for a tune.
 """
-
-from tablekeeper.devices.panel.panel import Panel
-from tablekeeper.devices.panel.settings import PanelSettings
-
-__all__ = ["Panel", "PanelSettings"]

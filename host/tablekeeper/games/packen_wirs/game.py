@@ -1,9 +1,11 @@
 """Joins the parts of Packen Wir's to the `Game` protocol."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from tablekeeper.core.words import Text
 from tablekeeper.games import values
+from tablekeeper.games.lesson import LessonPart
 from tablekeeper.games.packen_wirs import (
     events,
     inputs,
@@ -20,10 +22,9 @@ from tablekeeper.games.packen_wirs.chance import CHANCE
 from tablekeeper.games.packen_wirs.editions import EDITIONS
 from tablekeeper.games.packen_wirs.events import CORRECTIONS, PLAYS, Options
 from tablekeeper.games.packen_wirs.landmarks import LANDMARKS
-from tablekeeper.games.packen_wirs.lesson import LESSON
 from tablekeeper.games.packen_wirs.pending import Pending
-from tablekeeper.games.packen_wirs.practice import PRACTICE
 from tablekeeper.games.packen_wirs.state import State
+from tablekeeper.games.practice import PracticePart
 from tablekeeper.games.protocol import Game
 from tablekeeper.games.values import Event, SheetRow
 
@@ -47,8 +48,6 @@ class PackenWirs(Game[State, Options, Pending]):
     chance = CHANCE
     editions = EDITIONS
     landmarks = LANDMARKS
-    lesson = LESSON
-    practice = PRACTICE
 
     start = staticmethod(rules.start)
     apply = staticmethod(rules.apply)
@@ -60,6 +59,18 @@ class PackenWirs(Game[State, Options, Pending]):
     view = staticmethod(view.view)
     piles = staticmethod(virtual.piles)
     act = staticmethod(virtual.act)
+
+    @cached_property
+    def lesson(self) -> LessonPart:
+        from tablekeeper.games.packen_wirs.lesson import LESSON
+
+        return LESSON
+
+    @cached_property
+    def practice(self) -> PracticePart:
+        from tablekeeper.games.packen_wirs.practice import PRACTICE
+
+        return PRACTICE
 
     def sheet(self, state: State) -> Sequence[SheetRow]:
         rows = [

@@ -1,4 +1,36 @@
-"""One module a topic, each found by `create_app`.
+"""One module a topic.
 
 A module's `router` is for the table's own screen. Only what is on its `open_router` is served to others.
 """
+
+# By the first word of a path, not counting /page: the modules that serve it. Each is loaded when it is
+# first asked for, since building them all takes seconds on a Pi, and most evenings use few.
+MODULES = {
+    "": ("table",),
+    "stream": ("table",),
+    "api": ("api",),
+    "openapi.json": ("api",),
+    "new": ("start",),
+    "start": ("start",),
+    "choose": ("touches",),
+    "fix": ("touches",),
+    "preview": ("touches",),
+    "draw": ("chance",),
+    "join": ("phones",),
+    "pair": ("phones",),
+    "seats": ("phones",),
+    "phones": ("phones",),
+    "virtual": ("virtual",),
+    "camera": ("camera",),
+    "room": ("room",),
+    "lights": ("lights",),
+    "setup": ("setup",),
+    "tags": ("tags", "tags_enrolment", "touches"),
+    "editions": ("editions",),
+    "history": ("history", "history_files"),
+    "learn": ("learn",),
+}
+
+
+def modules_for(path: str) -> tuple[str, ...]:
+    return MODULES.get(path.removeprefix("/page/").removeprefix("/").partition("/")[0], ())

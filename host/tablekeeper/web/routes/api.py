@@ -7,7 +7,6 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel, ConfigDict
 
 from tablekeeper.app.assembly import App
-from tablekeeper.games import all_games
 from tablekeeper.games.protocol import AnyGame
 from tablekeeper.games.values import Event, Record, Refusal
 from tablekeeper.records import parsing
@@ -46,19 +45,6 @@ class _Sequenced(Record):
     after: int | None = None
 
 
-def _body(schema: dict[str, Any]) -> dict[str, Any]:
-    return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema}}}}
-
-
-def _event_schema() -> dict[str, Any]:
-    models = {model: None for game in all_games().values() for model in parsing.event_models(game).values()}
-    schemas = [model.model_json_schema() for model in models]
-    for schema in schemas:
-        schema["properties"]["after"] = {"type": "integer", "description": "Refuse unless this is `seq`."}
-        schema["required"] = ["do", *schema.get("required", ())]
-    return {"anyOf": schemas}
-
-
 def _problems(*statuses: int) -> dict[int | str, dict[str, Any]]:
     return {status: {"model": Problem} for status in statuses}
 
@@ -71,7 +57,6 @@ def result_of(stored: StoredMatch) -> Result:
     "",
     status_code=201,
     responses=_problems(422, 507),
-    openapi_extra=_body(parsing.HeaderFields.model_json_schema()),
 )
 async def start_match(fields: Fields, hosted: AtTable) -> Created:
     """Start a match from a transcript's header. An unfinished match is set aside, not lost."""
@@ -88,9 +73,7 @@ async def get_result(match_id: str, request: Request, app: TheApp) -> Result:
         return Result.model_validate(await asyncio.to_thread(app.store.result, match_id))
 
 
-@open_router.post(
-    "/{match_id}/events", responses=_problems(403, 404, 409, 422, 507), openapi_extra=_body(_event_schema())
-)
+@open_router.post("/{match_id}/events", responses=_problems(403, 404, 409, 422, 507))
 async def add_event(match_id: str, request: Request, app: TheApp, viewer: Viewing) -> Result:
     """Add one event. The answer comes once it is safely on disk."""
     if (playing := app.playing(match_id)) is None:

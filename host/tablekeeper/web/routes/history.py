@@ -19,8 +19,8 @@ from tablekeeper.web.failures import Failure
 from tablekeeper.web.past_matches import InTurn
 from tablekeeper.web.qr import as_svg
 from tablekeeper.web.rendering import page, render
-from tablekeeper.web.routes.history_chart import score_chart
 from tablekeeper.web.routes.virtual import prepare_virtual_match
+from tablekeeper.web.score_chart import score_chart
 from tablekeeper.web.table_page import match_context
 from tablekeeper.web.viewer import Viewer, Viewing
 

@@ -8,8 +8,9 @@ from pydantic import Field
 from tablekeeper.app.hosted_table import HostedTable
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
-from tablekeeper.devices.lights import LedLink, LightSettings
 from tablekeeper.devices.lights.guide import Guide, path_guide, ring_guide, seats_guide
+from tablekeeper.devices.lights.link import LedLink
+from tablekeeper.devices.lights.settings import LightSettings
 from tablekeeper.editions import shelf
 from tablekeeper.editions.document import Edition, default_edition, games_with_editions
 from tablekeeper.table.device_ids import LIGHTS

@@ -9,9 +9,9 @@ from markupsafe import Markup
 
 from tablekeeper.web.context import AtTable, TheApp
 from tablekeeper.web.rendering import page
-from tablekeeper.web.routes.start import start_page
 from tablekeeper.web.sessions import table_session
 from tablekeeper.web.sessions.live import LivePage
+from tablekeeper.web.start_page import start_page
 from tablekeeper.web.table_page import render_live
 from tablekeeper.web.viewer import Viewing, recognise
 

@@ -1,0 +1,14 @@
+"""`--reader`, apart from the readers themselves, which `serve` may never load."""
+
+from typing import Annotated
+
+import typer
+
+ReaderOption = Annotated[
+    str | None,
+    typer.Option(
+        "--reader",
+        metavar="READER",
+        help="rc522:0.0, mfrc522:0.0, acr122u or bench. By default, the one in the settings.",
+    ),
+]
