@@ -1,8 +1,10 @@
 """Limits hold, and what is within one limit is within the next."""
 
+import json
 import tracemalloc
 
 import pytest
+import tomlkit
 
 from tablekeeper.core.files import MEGABYTE
 from tablekeeper.games.values import Refusal, Undo
@@ -64,3 +66,18 @@ def test_a_match_holds_no_more_than_its_export_can_bring_back(monkeypatch):
         monkeypatch.setattr("tablekeeper.records.store.MOST_EVENTS", stored.match.seq)
         with pytest.raises(Refusal, match="too_long"):
             store.append(stored, [Undo()], HTTP)
+
+
+def test_the_largest_edition_is_saved_played_exported_and_imported(tablekeeper, tmp_path, monkeypatch):
+    floors = [{"resident": "家" * 100, "space": space, "bonus_draws": 0} for space in range(1, 101)]
+    cards = [{"card": f"{n:03}" + "箱" * 97, "pay": 1, "pieces": [f"{n:03}" + "椅" * 97]} for n in range(200)]
+    edition = {"name": "Large", "floors": floors, "furniture": cards}
+    (tmp_path / "large.toml").write_text(tomlkit.dumps({"format": 1, "game": "packen-wirs", **edition}))
+    assert tablekeeper("editions", "add", tmp_path / "large.toml").code == 0
+    start = {"game": "packen-wirs", "players": ["Aki", "Ben", "Cho"], "options": {"edition": edition}}
+    with application() as app:
+        assert app.client.post("/page/start", content=json.dumps(start)).status_code == 200
+        assert app.client.post("/api/matches", content=json.dumps({"format": 1, **start})).status_code == 201
+    assert tablekeeper("matches", "export", "1", "--out", tmp_path / "match.jsonl").code == 0
+    monkeypatch.setenv("TABLEKEEPER_HOME", str(tmp_path / "elsewhere"))
+    assert tablekeeper("matches", "import", tmp_path / "match.jsonl").code == 0

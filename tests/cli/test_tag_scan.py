@@ -7,6 +7,7 @@ from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.pad import BenchPad, roll_of_uids
 from tablekeeper.cli.tag_scan import scan
 from tablekeeper.core.errors import InputError
+from tablekeeper.core.locks import sole_server
 from tests.support.readers import spi_modules
 
 A, B = roll_of_uids(2)
@@ -66,3 +67,11 @@ def test_one_outage_is_forgiven(pad, capsys, monkeypatch, outages, is_fault):
     with pytest.raises(typer.Exit) if is_fault else nullcontext():
         scan("rc522:0.0", seconds=10)
     assert capsys.readouterr().out.splitlines() == [A]
+
+
+@pytest.mark.parametrize("words", ["tags scan --seconds 0", "jig run --tags 1"])
+def test_a_reader_that_a_server_holds_is_left_alone(tablekeeper, home, words):
+    pad = BenchPad(BenchClock())
+    with spi_modules(pad.chip), sole_server(home):
+        done = tablekeeper(*words.split(), "--reader", "rc522:0.0")
+    assert (done.code, pad.chip.transfers) == (1, 0) and "server holds the reader" in done.err

@@ -8,6 +8,8 @@ import pytest
 from tablekeeper.core import clock
 from tablekeeper.records import history, timestamps
 from tests.support.history import HTTP, opened_store, short_header, whole_match
+from tests.support.server import application, client_of, wait_until
+from tests.support.xactika import header
 
 HEADER = short_header("xactika")
 EVENING = datetime(2026, 5, 1, 19, tzinfo=UTC)
@@ -75,3 +77,15 @@ def test_a_screen_supplies_the_date_only_to_a_clock_that_stood_still(
         store.timestamps.clock.hear_from_screen(EVENING.timestamp() + pi.uptime_s + screen_error_s)
         store.timestamps.follow_clock()
         assert dates(store) == (EVENING + timedelta(seconds=error_s), 10)
+
+
+def test_a_server_follows_its_paired_screen_and_then_the_time_server(pi):
+    pi.error_s = -9000
+    with application() as app:
+        app.start(header())
+        told = {"unix_ms": round(EVENING.timestamp() * 1000) + 30_000}
+        assert client_of(app.app, "192.0.2.7").post("/page/clock", json=told).status_code == 403
+        assert app.client.post("/page/clock", json=told).status_code == 200
+        assert dates(app.app.store)[0] == EVENING + timedelta(seconds=30)
+        pi.error_s = 0
+        wait_until(lambda: dates(app.app.store)[0] == EVENING)

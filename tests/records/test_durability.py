@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+from tablekeeper.core.words import Text
 from tablekeeper.records import parsing
 from tablekeeper.records.database import Database, StorageError
 from tablekeeper.records.store import MatchStore
@@ -123,7 +124,7 @@ def test_on_a_full_disk_the_server_starts_and_plays_on_once_there_is_room(home, 
         Database(home / "tablekeeper.db").close()
     with server_process(preexec_fn=fill_the_disk, stderr=subprocess.DEVNULL) as server:
         history = server.client.get("/history", headers={"Accept-Language": "en"})
-        assert "/history/matches/1" in history.text
+        assert "/history/matches/1" in history.text and "Free some disk space" in history.text
         assert server.client.post("/api/matches", json=header()).status_code == 507
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
         match_id = server.start(header())
@@ -139,3 +140,16 @@ def test_matches_and_tags_are_exported_from_a_read_only_folder(home):
     for words in ("matches export 1", "matches results", "tags export --game xactika"):
         done = run_bound_by_permissions(*words.split())
         assert done.returncode == 0 and done.stdout.count("\n") >= 2, done.stderr
+
+
+def test_a_first_start_for_phones_on_a_full_disk_keeps_its_code(home, monkeypatch):
+    def refuse(_database):
+        raise StorageError(Text("Full."))
+
+    with application(lan=True) as app:
+        app.start(header())
+        with monkeypatch.context() as full:
+            full.setattr(Database, "transaction", refuse)
+            code = app.app.access.pairing.code()
+            assert app.client.get("/").status_code == 200
+        assert app.app.access.pairing.code() == code and "key" in app.app.access.stored

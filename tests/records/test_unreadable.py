@@ -6,6 +6,8 @@ from contextlib import closing
 import pytest
 
 from tests.support.history import csv_rows, dump, opened_store, short_header, store_match
+from tests.support.server import application
+from tests.support.xactika import header
 
 IN_THE_SUMMARY = [
     "UPDATE matches SET header = replace(header, 'players', 'plaxers') WHERE id = {id}",
@@ -53,3 +55,25 @@ def test_a_backup_of_the_whole_match_is_not_lost_to_one_of_the_damaged(home, tab
     damage(home, IN_THE_SUMMARY[0], 2)
     assert tablekeeper("backup", tmp_path / "club.zip").code == 0
     assert (tmp_path / "club.zip.bak").read_bytes() == whole
+
+
+@pytest.mark.parametrize("match_id", [2, 3], ids=["an old match", "the match on the table"])
+@pytest.mark.parametrize("sql", [IN_THE_SUMMARY[0], IN_THE_LOG[0]])
+def test_the_pages_work(home, sql, match_id):
+    damage(home, sql, match_id)
+    with application() as app:
+        for address in (
+            "/",
+            "/new",
+            "/history",
+            "/history/players",
+            "/history/results.csv",
+            "/history/matches/1",
+            "/tags",
+        ):
+            assert app.client.get(address).status_code == 200, address
+        assert ("cannot be read" in app.client.get("/").text) == (match_id == 3)
+        assert ("Its record is damaged" in app.client.get("/history").text) == (sql in IN_THE_SUMMARY)
+        assert "cannot be read" in app.client.get(f"/history/matches/{match_id}").text
+        assert app.start(header()) == "4"
+        assert "cannot be read" not in app.client.get("/").text

@@ -187,7 +187,7 @@ def test_a_link_from_elsewhere_opens_the_page_but_no_frame_may_hold_it(server):
 
 
 def test_a_large_body_is_refused_whether_or_not_it_states_its_length(server):
-    for body in (b" " * 100_001, iter([b" " * 60_000] * 2)):
+    for body in (b" " * 800_001, iter([b" " * 60_000] * 14)):
         assert server.client.post("/api/matches", content=body).status_code == 413
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from tablekeeper.app.settings_file import read_section
+from tablekeeper.devices.lights.layout import Layout
 from tablekeeper.devices.lights.settings import LightSettings
 from tablekeeper.table import leases
 from tests.support.lights import lit
@@ -106,3 +107,11 @@ def test_a_setting_that_toml_cannot_hold_is_refused_by_name(server):
     )
     assert answer.status_code == 422
     assert "lights.brightness" in answer.json()["message"]
+
+
+def test_the_layout_is_reset_from_the_page(server):
+    assert "reset-layout" not in server.client.get("/lights").text
+    server.app.settings.save("lights", {"layout": Layout().with_anchors({0: 40, 2: 50}).as_settings()})
+    assert "reset-layout" in server.client.get("/lights").text
+    assert server.client.post("/page/lights/reset").status_code == 200
+    assert read_section("lights", LightSettings).layout == Layout()

@@ -12,13 +12,13 @@ import threading
 import unicodedata
 from collections import OrderedDict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Literal
 
 from tablekeeper.core.clock import Clock
 from tablekeeper.core.errors import TablekeeperError
 from tablekeeper.core.words import Text
-from tablekeeper.records.database import Database
+from tablekeeper.records.database import Database, StorageError
 
 # 50 bits: short enough to type, and out of reach at the rate of guessing allowed below.
 CODE_LENGTH = 10
@@ -45,6 +45,7 @@ class Access:
         self._guessing = threading.Lock()
         self._reading = threading.Lock()
         self.stored: dict[str, str] = {}
+        self._unsaved_key: str | None = None
         self.pairing = Gate(self, "pair")
         self.refresh()
 
@@ -65,12 +66,19 @@ class Access:
 
     def ensure_key(self) -> None:
         if "key" not in self.stored:
+            self._unsaved_key = self._unsaved_key or secrets.token_hex()
             with self.changing() as connection:
-                connection.execute("INSERT OR IGNORE INTO secrets VALUES ('key', ?)", (secrets.token_hex(),))
+                connection.execute("INSERT OR IGNORE INTO secrets VALUES ('key', ?)", (self._unsaved_key,))
+            self._unsaved_key = None
+
+    def ensure_key_for_now(self) -> None:
+        """On a full disk the key stays in memory, so that the pages still open, until it can be saved."""
+        with suppress(StorageError):
+            self.ensure_key()
 
     def sign(self, message: str) -> str:
         # A reset may have just removed the key. Then nothing must match.
-        key = self.stored.get("key") or secrets.token_hex()
+        key = self.stored.get("key") or self._unsaved_key or secrets.token_hex()
         digest = hmac.digest(key.encode(), message.encode(errors="replace"), "sha256")
         return base64.b32encode(digest).decode()
 
@@ -97,7 +105,7 @@ class Gate:
         self.era_name = f"{name} era"
 
     def code(self) -> str:
-        self._access.ensure_key()
+        self._access.ensure_key_for_now()
         return self._access.sign(f"code {self._name} {self._era}")[:CODE_LENGTH]
 
     def admit(self, typed: str, address: str) -> str:

@@ -18,6 +18,7 @@ from tablekeeper.core.clock import Clock, SystemClock
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.locks import sole_server
 from tablekeeper.core.words import Text
+from tablekeeper.core.worker import Worker
 from tablekeeper.devices.nfc.readers import is_bench
 from tablekeeper.records.database import Database, database_path
 from tablekeeper.records.store import MAIN_TABLE, MatchStore, StoredMatch
@@ -38,6 +39,7 @@ class App:
         self.access = Access(database, clock)
         self.tables: dict[str, HostedTable] = {}
         self._opened = ExitStack()
+        self._opened.enter_context(closing(Worker("dates", self.store.timestamps.keep_following)))
 
     def add_table(
         self, name: str, hardware_in: Callable[[Settings], Hardware], *, always_simulated: bool = False

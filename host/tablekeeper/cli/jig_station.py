@@ -12,19 +12,17 @@ from tablekeeper.bench.pad import BenchPad
 from tablekeeper.cli.console import tell
 from tablekeeper.cli.decks import open_book
 from tablekeeper.cli.jig_console import ConsoleOperator
-from tablekeeper.cli.readers import is_bench, reader_settings
+from tablekeeper.cli.readers import is_bench, reader_settings, real_reader_opener
 from tablekeeper.core.clock import Clock, SystemClock
 from tablekeeper.core.errors import TablekeeperError
 from tablekeeper.core.words import Text
-from tablekeeper.devices.nfc.readers import Reader, reader_opener
+from tablekeeper.devices.nfc.readers import Reader
 from tablekeeper.devices.panel.gpio import explaining_gpio_errors, open_pin_factory
 from tablekeeper.jig.controls import JigControls
 from tablekeeper.jig.operator import Operator
 from tablekeeper.jig.settings import JigSettings
-from tablekeeper.jig.station import Station
+from tablekeeper.jig.station import MOST_TAGS, Station
 from tablekeeper.records.database import database_path
-
-MOST_TAGS = 1000
 
 
 @contextmanager
@@ -45,7 +43,7 @@ def open_station(
             settings = settings.model_copy(update={"reference_uid": REFERENCE_UID})
         else:
             clock = SystemClock()
-            open_reader = reader_opener(chosen, clock)
+            open_reader = real_reader_opener(chosen, clock)
             controls = _open_controls(settings, opened) if settings.enabled else None
         if not knows_reference:
             settings = settings.model_copy(update={"reference_uid": None})

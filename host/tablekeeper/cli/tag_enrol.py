@@ -17,10 +17,8 @@ from tablekeeper.cli.reader_option import ReaderOption
 from tablekeeper.cli.readers import ChosenReader, is_bench, reader_settings, require_reader
 from tablekeeper.cli.tag_console import EnrolmentConsole
 from tablekeeper.cli.tag_lists import print_cards
-from tablekeeper.core import home
 from tablekeeper.core.clock import Clock, SystemClock
-from tablekeeper.core.errors import InputError, TablekeeperError
-from tablekeeper.core.locks import is_serving
+from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
 from tablekeeper.devices.nfc.uid import parse_uid
 from tablekeeper.jig.settings import JigSettings
@@ -152,10 +150,6 @@ def _open_session(
             book = TagBook(opened.enter_context(closing(Database(IN_MEMORY))))
             book.change(save=deck.book.all())
             deck = Deck(book, deck.game, deck.options, deck.name)
-        elif is_serving(home.data_folder()):
-            raise TablekeeperError(
-                Text("The running server may hold the reader. Use its page /tags, or stop it first.")
-            )
         yield _Session(deck, chosen, clock, lot)
 
 

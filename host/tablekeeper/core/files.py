@@ -24,7 +24,7 @@ DRAFT_PREFIX = ".saving-"
 # The first bytes of .xlsx, .ods, .numbers and .docx, which are ZIP archives, and of the older .xls.
 _OFFICE_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_LEGACY = {"cp932": "Shift-JIS", "cp1252": "Windows-1252"}
+LEGACY_ENCODINGS = {"cp932": "Shift-JIS", "cp1252": "Windows-1252"}
 # The second byte of a Shift-JIS character may be any from 40 up.
 _NOT_ASCII_WORD = re.compile(rb"(?<!\w)\w*+[\x80-\xff][\x40-\xff]*")
 
@@ -33,7 +33,7 @@ _NOT_ASCII_WORD = re.compile(rb"(?<!\w)\w*+[\x80-\xff][\x40-\xff]*")
 class Decoded:
     text: str
     # Set unless the file was Unicode, since a short name can read as sense in two encodings.
-    notice: Text | None
+    encoding: str | None
 
 
 def read_bytes(path: Path, limit_bytes: int) -> bytes:
@@ -57,8 +57,8 @@ def read_bytes(path: Path, limit_bytes: int) -> bytes:
 
 def read_text(path: Path, limit_bytes: int) -> str:
     decoded = decode_text(read_bytes(path, limit_bytes), source=path)
-    if decoded.notice:
-        notify(decoded.notice)
+    if decoded.encoding:
+        notify(encoding_notice(path, decoded.encoding))
     return decoded.text
 
 
@@ -76,7 +76,7 @@ def decode_text(data: bytes, source: object) -> Decoded:
         )
     # Our files are mostly English keywords, which would outvote one Japanese name. UTF-16 has no bare words.
     sample = data if b"\0" in data else b" ".join(_NOT_ASCII_WORD.findall(data))
-    found = chardet.detect(sample, include_encodings=(*_UNICODE, *_LEGACY), compat_names=False)
+    found = chardet.detect(sample, include_encodings=(*_UNICODE, *LEGACY_ENCODINGS), compat_names=False)
     encoding = found["encoding"]
     text = None
     with suppress(UnicodeDecodeError):
@@ -84,7 +84,7 @@ def decode_text(data: bytes, source: object) -> Decoded:
     if text is None or "\0" in text:
         raise InputError(Text("{source} is not a text file. Save it as UTF-8 text.", source=source))
     text = text.replace("\ufeff", "").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-    return Decoded(text, encoding_notice(source, _LEGACY[encoding]) if encoding in _LEGACY else None)
+    return Decoded(text, LEGACY_ENCODINGS.get(encoding or ""))
 
 
 def encoding_notice(source: object, encoding: str) -> Text:

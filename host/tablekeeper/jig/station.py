@@ -17,6 +17,7 @@ from tablekeeper.jig.quick import QUICK_MEASUREMENTS, quick_test
 from tablekeeper.jig.results import Run, TagResult, Test
 from tablekeeper.jig.settings import JigSettings
 
+MOST_TAGS = 1000
 _ECHO_BYTES = 128
 
 

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from tablekeeper.core import files, home
 from tablekeeper.core.errors import InputError
+from tablekeeper.core.locks import changing
 from tablekeeper.core.notices import notify
 from tablekeeper.core.words import Text, Translator
 from tablekeeper.jig import report
@@ -24,8 +25,13 @@ def run_folders(test: Test | None = None) -> list[Path]:
 
 
 def new_folder(test: Test) -> Path:
-    number = max(map(_number, run_folders()), default=0) + 1
-    return home.data_folder() / "jig" / f"{number:03}-{test}"
+    """It is made at once, so that a run on another reader takes the next number."""
+    top = home.data_folder() / "jig"
+    with changing(home.data_folder()):
+        taken = [_number(folder) for folder in top.glob("*") if _FOLDER_NAME.fullmatch(folder.name)]
+        folder = top / f"{max(taken, default=0) + 1:03}-{test}"
+        folder.mkdir(mode=0o700, parents=True)
+    return folder
 
 
 def save_run(folder: Path, run: Run) -> None:

@@ -1,6 +1,9 @@
 """Opens the SQLite file without ever harming it, and words its failures."""
 
+import errno
 import logging
+import os
+import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -50,7 +53,7 @@ class Database:
 
     def __init__(self, path: Path, *, check_first: bool = False, read_only: bool = False) -> None:
         self.path = path
-        self.problem: Text | None = None
+        self._problem: Text | None = None
         self._writing = threading.RLock()
         self._writer: sqlite3.Connection | None = None
         self._files: OpenFiles | None = None
@@ -75,6 +78,16 @@ class Database:
                 self._try_to_open_writer()
             if self._writer is None and version < len(MIGRATIONS):
                 self._copy = _migrated_copy(path, version)
+
+    @property
+    def problem(self) -> Text | None:
+        """Why the next entry is likely to be refused."""
+        if self._files and not self._files.are_in_place:
+            return _replaced(self.path).text
+        with suppress(OSError):
+            if self.path != IN_MEMORY and not shutil.disk_usage(self.path.parent).free:
+                return cannot_write(self.path.parent, os.strerror(errno.ENOSPC))
+        return self._problem
 
     def query(self, sql: str, *parameters: object) -> list[sqlite3.Row]:
         """Sees what has been committed."""
@@ -118,13 +131,13 @@ class Database:
         except StorageError as error:
             if not self.path.parent.is_dir():
                 raise
-            self.problem = error.text
+            self._problem = error.text
 
     def _open_writer(self) -> sqlite3.Connection:
         if self._identity not in (None, identity_of(self.path)):
             raise _replaced(self.path)
         self._writer = _open_for_writing(self.path)
-        self.problem = None
+        self._problem = None
         if self.path != IN_MEMORY:
             self._files = OpenFiles(self.path)
             self._files.note_rest(_data_version(self._writer))

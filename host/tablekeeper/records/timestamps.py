@@ -12,6 +12,7 @@ from datetime import UTC, datetime
 from tablekeeper.core.clock import WallClock, uptime_s
 from tablekeeper.records.database import Database, StorageError
 
+_LOOK_EVERY_S = 1.0
 _MOVED = "coalesce(strftime('%Y-%m-%dT%H:%M:%S+00:00', {0}, ?), {0})"
 
 
@@ -44,6 +45,11 @@ class Timestamps:
         if self._first_seq and self.clock.offset_s() != self._offset_s:
             with suppress(StorageError), self.transaction():
                 pass
+
+    def keep_following(self, stop: threading.Event) -> None:
+        while not stop.wait(_LOOK_EVERY_S):
+            self.follow_clock()
+        self.follow_clock()
 
     def _move(self, connection: sqlite3.Connection, by_s: int) -> None:
         shift = f"{by_s} seconds"

@@ -52,6 +52,7 @@ class Unusable:
 class ArrivalQueue:
     def __init__(self) -> None:
         self._arrivals: deque[Arrival] = deque()
+        self._last_card: Tag | None = None
         self.question: Question | None = None
 
     def __len__(self) -> int:
@@ -80,13 +81,16 @@ class ArrivalQueue:
         self.question = None
         return True
 
-    def name(self, tag: Tag) -> bool:
-        """Answers `UnknownTag`, if that is being asked about this tag."""
+    def name(self, tag: Tag) -> tuple[Tag, TagBook] | None:
+        """Answers `UnknownTag`, if that is being asked about this tag. A card joins the deck in play."""
         if self.question != UnknownTag(tag.uid):
-            return False
-        self._arrivals[0].book.save(tag)
+            return None
+        book = self._arrivals[0].book
+        if self._last_card and self._last_card.game == tag.game:
+            tag = replace(tag, deck=self._last_card.deck)
+        book.save(tag)
         self.question = None
-        return True
+        return tag, book
 
     def take(self, game: str, reading: Callable[[str | None], Reading]) -> Ready | Unusable | None:
         """The next card that means something. `None` if there is none, or a question comes first."""
@@ -114,6 +118,8 @@ class ArrivalQueue:
             self.question = UnknownTag(next(uid for uid, tag in tags.items() if tag is None))
         elif len(known) > 1:
             self.question = WhichFirst(known)
+        else:
+            self._last_card = known[0]
         return None if self.question else Ready(Card(known[0].card or ""), self._arrivals.popleft().source)
 
 

@@ -10,6 +10,7 @@ from tablekeeper.games.protocol import AnyGame
 from tablekeeper.records.store import StoredMatch
 from tablekeeper.table.arrivals import Question
 from tablekeeper.table.leases import Lease
+from tablekeeper.table.namings import Naming
 from tablekeeper.table.referee_view import RefereeView
 
 
@@ -27,6 +28,7 @@ class Snapshot:
     pending: Any = None
     notice: Notice | None = None
     question: Question | None = None
+    naming: Naming | None = None
     # As each device reports it, in the order of their IDs.
     health: tuple[Health, ...] = ()
     leases: Mapping[str, Lease] = field(default_factory=dict)

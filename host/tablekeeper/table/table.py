@@ -1,9 +1,10 @@
 """The one way in: validate, commit, then show. Only the loop's thread calls these methods."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
@@ -11,10 +12,18 @@ from tablekeeper.games.values import Card, Cue, Event, Input, Press, Refusal, Se
 from tablekeeper.records.database import StorageError
 from tablekeeper.records.match import Match
 from tablekeeper.records.parsing import Header
-from tablekeeper.records.store import MAIN_TABLE, MatchStore, Source, StoredMatch, UnknownMatch
+from tablekeeper.records.store import (
+    MAIN_TABLE,
+    MatchStore,
+    Source,
+    StoredMatch,
+    UnknownMatch,
+    UnreadableMatch,
+)
 from tablekeeper.records.tag_book import Tag
 from tablekeeper.table.arrivals import Arrival, ArrivalQueue, Unusable
 from tablekeeper.table.leases import Lease, Leases
+from tablekeeper.table.namings import Namings
 from tablekeeper.table.referee_view import RefereeView
 from tablekeeper.table.snapshot import Notice, Snapshot
 
@@ -33,18 +42,24 @@ class Table:
         self.name = name
         self._store = store
         self._arrivals = ArrivalQueue()
+        self._namings = Namings()
         self._leases = Leases()
         self._cues: list[Cue] = []
         self._now = Snapshot()
         self._last_card_source: Source | None = None
         if current := store.current_id(name):
-            self._lay_out(store.load(current))
+            try:
+                self._lay_out(store.load(current))
+            except UnreadableMatch as unreadable:
+                self._change(notice=Notice("fault", unreadable.text))
 
     @property
     def snapshot(self) -> Snapshot:
         leases = self._leases.by_device
         if (self._now.question, self._now.leases) != (self._arrivals.question, leases):
             self._change(question=self._arrivals.question, leases=leases)
+        if self._now.naming is not self._namings.shown:
+            self._change(naming=self._namings.shown)
         return self._now
 
     def take_cues(self) -> list[Cue]:
@@ -135,8 +150,17 @@ class Table:
             self._work_through_arrivals()
 
     def name_tag(self, tag: Tag) -> None:
-        if self._arrivals.name(tag):
+        if (stored := self._now.stored) and (named := self._arrivals.name(tag)):
+            self._namings.add(*named, stored.match)
             self._work_through_arrivals()
+
+    def answer_naming(self, uid: str, answer: Literal["replace", "keep", "take_back"]) -> None:
+        if (naming := self._namings.shown) is None or naming.tag.uid != uid:
+            return
+        if answer == "take_back":
+            self._namings.take_back()
+        else:
+            self._namings.answer(forget_old=answer == "replace")
 
     def dismiss_question(self) -> None:
         self._drop_arrivals(Text("That touch was not counted."))
@@ -193,6 +217,7 @@ class Table:
 
     def _lay_out(self, stored: StoredMatch) -> StoredMatch:
         self._arrivals.clear()
+        self._namings = Namings()
         self._change(stored=stored, pending=stored.match.game.idle, notice=None, camera=None)
         return stored
 
@@ -229,7 +254,10 @@ class Table:
             before = match
             match = before.after(event)
             self._change(stored=changed, notice=_notice_of(before, event, match))
-            if not isinstance(event, Undo):
+            if isinstance(event, Undo):
+                self._take_back_naming(before, match)
+            else:
+                self._namings.played_on(before)
                 self._cues += match.game.cues(before.state, event, match.state)
         if self._now.notice and self._arrivals:
             # The seats that the waiting cards were meant for may no longer be next.
@@ -280,6 +308,7 @@ class Table:
             # What is half entered came last, so it goes first.
             taken_back = Notice("undone", Text("What was half entered has been taken back."))
             self._change(pending=stored.match.game.idle, notice=taken_back)
+            self._take_back_naming(stored.match)
             self._arrivals.clear()
             self._cues.append(Cue("read"))
             return
@@ -295,6 +324,15 @@ class Table:
         except (Refused, StorageError):
             return  # Already shown to the table.
         self._cues.append(Cue("read"))
+
+    def _take_back_naming(self, *moments: Match) -> None:
+        # The undo itself is stored, and must not be reported as failed.
+        with suppress(StorageError):
+            if self._namings.take_back_at(*moments) and (notice := self._now.notice):
+                remark = Text("The new tag has lost its name too.")
+                self._change(
+                    notice=replace(notice, text=Text("{state} {remark}", state=notice.text, remark=remark))
+                )
 
     def _refuse(self, why: Text) -> None:
         self._change(notice=Notice("refused", why))

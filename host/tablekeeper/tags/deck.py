@@ -12,6 +12,7 @@ from tablekeeper.core.words import Text
 from tablekeeper.games import all_games
 from tablekeeper.games.protocol import AnyGame
 from tablekeeper.games.values import Record
+from tablekeeper.records.connections import IN_MEMORY
 from tablekeeper.records.tag_book import DEFAULT_DECK, Tag, TagBook
 from tablekeeper.tags.tag_table import folded, format_table
 
@@ -46,7 +47,7 @@ class Deck:
 
     def change(self, forget: Collection[str], save: Iterable[Tag] = ()) -> None:
         """Enrolling a deck takes an evening, so before tags are forgotten the deck is kept as a table."""
-        if forget:
+        if forget and self.book.database.path != IN_MEMORY:
             path = files.name_for_old_copy(home.data_folder() / "replaced" / f"tags-{self.game.name}.csv")
             files.write_atomically(path, format_table(self.tags()).encode())
             notify(Text("The deck as it was is kept in {path}", path=path))

@@ -7,10 +7,13 @@ from pydantic import BaseModel, ConfigDict, model_validator
 from starlette.requests import ClientDisconnect
 
 from tablekeeper.core.words import Text
+from tablekeeper.editions import document
 from tablekeeper.records.parsing import parse_json, refuse_deep_nesting
 from tablekeeper.web.failures import Failure
 
 JSON_LIMIT_BYTES = 100_000
+# For a body that holds a whole edition. JSON may take three times the bytes of the edition's file.
+EDITION_LIMIT_BYTES = 3 * document.LIMIT_BYTES + JSON_LIMIT_BYTES
 
 
 class Form(BaseModel):

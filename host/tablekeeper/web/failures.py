@@ -4,7 +4,7 @@ from tablekeeper.app.access import Denied
 from tablekeeper.core.errors import InputError, TablekeeperError
 from tablekeeper.core.words import Text
 from tablekeeper.records.database import StorageError
-from tablekeeper.records.store import UnknownMatch
+from tablekeeper.records.store import UnknownMatch, UnreadableMatch
 from tablekeeper.table.table import Refused
 
 _DENIAL_STATUSES = {"wrong_code": 403, "seat_taken": 409, "too_many_guesses": 429}
@@ -28,6 +28,8 @@ def as_failure(error: Failure | Refused | TablekeeperError) -> Failure:
             return Failure(_DENIAL_STATUSES[error.code], error.code, error.text)
         case UnknownMatch():
             return Failure(404, "unknown_match", error.text)
+        case UnreadableMatch():
+            return Failure(422, "unreadable", error.text)
         case InputError():
             return Failure(422, "malformed", error.text)
         case StorageError():

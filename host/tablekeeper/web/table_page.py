@@ -48,6 +48,7 @@ def render_live(app: App, hosted: HostedTable, snapshot: Snapshot, viewer: Viewe
         invitation=qr_svg(link) if link else None,
         notice=snapshot.notice,
         unknown_tag=question if isinstance(question, UnknownTag) else None,
+        naming=snapshot.naming if viewer.is_table else None,
         which_first=question if isinstance(question, WhichFirst) else None,
         health=snapshot.health_for_play,
         camera=snapshot.camera,

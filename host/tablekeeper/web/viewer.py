@@ -11,6 +11,7 @@ from tablekeeper.core.words import LANGUAGES, Text, Translator
 from tablekeeper.games.protocol import AnyGame
 from tablekeeper.records.store import StoredMatch
 from tablekeeper.web.context import app_of, table_of
+from tablekeeper.web.encodings import notice_in
 from tablekeeper.web.failures import Failure
 from tablekeeper.web.guard import is_local
 
@@ -25,6 +26,8 @@ class Viewer:
     is_guest: bool = False
     seat: int | None = None
     port: int = 80
+    # What is wrong with the stored data, or may be with a file just uploaded. For the table's screen only.
+    trouble: Text | None = None
 
     def translator(self, game: AnyGame | None = None) -> Translator:
         glossary = game.plain_words.get(self.language) if game and self.plain_words else None
@@ -52,7 +55,14 @@ def recognise(request: Request, stored: StoredMatch | None) -> Viewer:
         is_guest=guest is not None,
         seat=seats.seat_of(guest, stored.match.header.players) if stored and not is_table else None,
         port=request.url.port or 80,
+        trouble=_trouble(request) if is_table else None,
     )
+
+
+def _trouble(request: Request) -> Text | None:
+    snapshot = table_of(request).loop.snapshot
+    unreadable = snapshot.notice.text if snapshot.notice and snapshot.stored is None else None
+    return app_of(request).store.database.problem or unreadable or notice_in(request)
 
 
 async def viewer_of(request: Request) -> Viewer:

@@ -14,8 +14,10 @@ from pydantic import BaseModel, ValidationError
 from tablekeeper.core import files
 from tablekeeper.core.errors import TablekeeperError
 from tablekeeper.core.health import Health
+from tablekeeper.core.locks import is_serving
 from tablekeeper.core.words import LANGUAGES, Text, Translator
 from tablekeeper.core.worker import Worker
+from tablekeeper.table.device_ids import PAD
 from tablekeeper.table.loop import TableLoop
 
 _NOTE = "device-health.json"
@@ -72,6 +74,14 @@ def noted_health(folder: Path, language: str) -> list[Health] | None:
         for noted in note.devices
         if (detail := words(noted.detail))
     ]
+
+
+def holds_a_reader(folder: Path) -> bool:
+    """A server that has left no note may hold one."""
+    if not is_serving(folder):
+        return False
+    noted = noted_health(folder, "en")
+    return noted is None or any(health.device == PAD and not health.simulated for health in noted)
 
 
 def _as_note(healths: tuple[Health, ...]) -> _Note:

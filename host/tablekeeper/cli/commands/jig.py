@@ -8,7 +8,7 @@ import typer
 from tablekeeper.app.settings_file import read_section, save_section
 from tablekeeper.cli import jig_console
 from tablekeeper.cli.console import tell, terminal_translator
-from tablekeeper.cli.jig_station import MOST_TAGS, open_station
+from tablekeeper.cli.jig_station import open_station
 from tablekeeper.cli.reader_option import ReaderOption
 from tablekeeper.cli.readers import is_bench, reader_settings
 from tablekeeper.core.errors import DeviceError, InputError, TablekeeperError
@@ -20,7 +20,7 @@ from tablekeeper.jig.feed import NoTagCame
 from tablekeeper.jig.limits import Limits, read_limits
 from tablekeeper.jig.results import Run
 from tablekeeper.jig.settings import JigSettings
-from tablekeeper.jig.station import Station
+from tablekeeper.jig.station import MOST_TAGS, Station
 
 app = typer.Typer(
     name="jig",
@@ -69,11 +69,12 @@ def deck(
         raise InputError(Text("A resumed run keeps its limits. Leave out --limits."))
     chosen_limits = _limits(limits)
     with open_station(reader) as station:
-        folder = store.new_folder("deck")
         run = station.new_run("deck", tags, chosen_limits)
         if resume:
             folder, unfinished = store.unfinished_deck(like=run)
             run = station.resume(unfinished)
+        else:
+            folder = store.new_folder("deck")
         if not run.simulated:
             tell(_about_dead_stickers())
         run = _test_tags(station, run, as_json, folder)

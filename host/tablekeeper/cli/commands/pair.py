@@ -50,6 +50,8 @@ def pair(
         access = Access(database, SystemClock())
         if reset:
             access.reset()
+        # A card must not outlive its key.
+        access.ensure_key()
         code = access.pairing.code()
     link = f"{base}/pair/{code}"
     if card:

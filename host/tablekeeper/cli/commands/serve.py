@@ -39,6 +39,8 @@ def serve(
         port = listener.getsockname()[1]
         address = f"http://127.0.0.1:{port}/"
         print(say(Text("The table is at {address}", address=address)), flush=True)
+        if problem := program.store.database.problem:
+            tell(problem)
         if lan:
             _invite_phones(invitation("join", program.tables[MAIN_TABLE].seats.joining.code(), port))
         tell(Text("Open that address in a browser. Ctrl-C stops the server; the match is kept."))

@@ -74,6 +74,10 @@ class ReaderWatch:
         for uids in arrivals:
             self._on_arrival(uids)
 
+    def settle_again(self) -> None:
+        """After the reader was used for something else, what lies on it has not just arrived."""
+        self._polls = 0
+
     def close(self) -> None:
         reader = self._reader
         self._reader = None

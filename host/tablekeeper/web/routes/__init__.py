@@ -25,6 +25,8 @@ MODULES = {
     "room": ("room",),
     "lights": ("lights",),
     "setup": ("setup",),
+    "jig": ("jig",),
+    "clock": ("clock",),
     "tags": ("tags", "tags_enrolment", "touches"),
     "editions": ("editions",),
     "history": ("history", "history_files"),

@@ -12,7 +12,7 @@ from tablekeeper.games.values import Event, Record, Refusal
 from tablekeeper.records import parsing
 from tablekeeper.records.store import Source, StoredMatch
 from tablekeeper.table.table import Refused
-from tablekeeper.web.bodies import Fields, json_fields
+from tablekeeper.web.bodies import EDITION_LIMIT_BYTES, Fields, json_fields
 from tablekeeper.web.context import AtTable, TheApp, table_of
 from tablekeeper.web.past_matches import past_matches_of
 from tablekeeper.web.viewer import Viewing, recognise, require_table
@@ -56,6 +56,7 @@ def result_of(stored: StoredMatch) -> Result:
 @router.post(
     "",
     status_code=201,
+    max_body_size=EDITION_LIMIT_BYTES,
     responses=_problems(422, 507),
 )
 async def start_match(fields: Fields, hosted: AtTable) -> Created:

@@ -10,7 +10,10 @@ from tablekeeper.editions import document, form, shelf
 from tablekeeper.editions.document import Edition
 from tablekeeper.games.editions import Paper
 from tablekeeper.records import parsing
-from tablekeeper.web.bodies import Form, Upload
+from tablekeeper.tags.renaming import follow_renames
+from tablekeeper.web.bodies import EDITION_LIMIT_BYTES, Form, Upload
+from tablekeeper.web.context import TheApp
+from tablekeeper.web.encodings import with_encoding
 from tablekeeper.web.rendering import page
 from tablekeeper.web.viewer import Viewing
 
@@ -86,17 +89,22 @@ def print_edition(
     return _download(pdf, "application/pdf", "inline", f"{shelf.file_stem(edition.name)}.pdf")
 
 
-@router.post("/page/editions/save")
-def save(typed: _EditionForm, viewer: Viewing) -> dict[str, str]:
+@router.post("/page/editions/save", max_body_size=EDITION_LIMIT_BYTES)
+def save(typed: _EditionForm, app: TheApp, viewer: Viewing) -> dict[str, str]:
     edition = form.edition_from(parsing.find_game(typed.game), typed.name, typed.rows)
-    return _to_the_list(shelf.save(edition, document.as_toml(edition, viewer.translator()), typed.replacing))
+    before = shelf.find(typed.replacing).edition if typed.replacing else None
+    saved = shelf.save(edition, document.as_toml(edition, viewer.translator()), typed.replacing)
+    if before:
+        follow_renames(app.tags, before, edition)
+    return _to_the_list(saved)
 
 
 @router.post("/page/editions/add", max_body_size=document.LIMIT_BYTES)
 def add(data: Upload, name: str = "edition.toml") -> dict[str, str]:
     source = PurePath(name).name
-    text = files.decode_text(data, source).text
-    return _to_the_list(shelf.save(document.parse_edition(text, source), text))
+    decoded = files.decode_text(data, source)
+    saved = shelf.save(document.parse_edition(decoded.text, source), decoded.text)
+    return {"go": with_encoding(_to_the_list(saved)["go"], decoded)}
 
 
 @router.post("/page/editions/remove")

@@ -35,7 +35,7 @@ open_router = APIRouter(prefix="/history", include_in_schema=False)
 def matches_page(
     app: TheApp, hosted: AtTable, viewer: Viewing, up_to: Annotated[int | None, Query(ge=1, lt=2**63)] = None
 ) -> Response:
-    summaries = app.store.summaries(MATCHES_A_PAGE + 1, up_to=up_to)
+    summaries = app.store.listing(MATCHES_A_PAGE + 1, up_to=up_to)
     return page(
         "history/matches.html",
         viewer,

@@ -15,6 +15,7 @@ from tablekeeper.records.importing import import_transcript
 from tablekeeper.records.store import Summary
 from tablekeeper.web.bodies import Upload
 from tablekeeper.web.context import TheApp
+from tablekeeper.web.encodings import with_encoding
 from tablekeeper.web.failures import Failure
 from tablekeeper.web.past_matches import IN_TURN, InTurn
 from tablekeeper.web.rendering import page
@@ -79,10 +80,11 @@ def import_match(
     name: str = "transcript",
     skip_refused: bool = False,
 ) -> dict[str, str]:
-    read = transcript.parse_transcript(files.decode_text(data, name).text, name)
+    decoded = files.decode_text(data, name)
+    read = transcript.parse_transcript(decoded.text, name)
     imported = import_transcript(app.store, read, name, skip_refused=skip_refused)
     news = f"imported={imported.effect}&skipped={len(imported.skipped_lines)}"
-    return {"go": f"/history/matches/{imported.match_id}?{news}"}
+    return {"go": with_encoding(f"/history/matches/{imported.match_id}?{news}", decoded)}
 
 
 def _stem(summary: Summary) -> str:

@@ -117,6 +117,14 @@ def self_test(hosted: AtTable) -> None:
     _link(hosted).self_test()
 
 
+@router.post("/page/lights/reset")
+def reset_layout(app: TheApp, hosted: AtTable) -> dict[str, str]:
+    settings = app.settings.save("lights", {"layout": None}).lights
+    if lights := hosted.devices.lights:
+        lights.configure(settings)
+    return {"go": "/lights"}
+
+
 @router.post("/page/lights/settings")
 def save_settings(form: _SettingsForm, app: TheApp, hosted: AtTable) -> dict[str, str]:
     devices = hosted.devices

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Response
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
 from tablekeeper.records import parsing
-from tablekeeper.web.bodies import Form
+from tablekeeper.web.bodies import EDITION_LIMIT_BYTES, Form
 from tablekeeper.web.context import AtTable, TheApp
 from tablekeeper.web.routes.virtual import WATCHING_PAUSE_S, prepare_virtual_match
 from tablekeeper.web.start_page import start_page
@@ -34,7 +34,7 @@ def new_match(
     return start_page(app, hosted, viewer, game, saved)
 
 
-@router.post("/page/start")
+@router.post("/page/start", max_body_size=EDITION_LIMIT_BYTES)
 async def start(form: _StartForm, app: TheApp, hosted: AtTable, viewer: Viewing) -> dict[str, str]:
     players = _names(form, viewer)
     header = parsing.parse_header(

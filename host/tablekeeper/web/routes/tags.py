@@ -92,10 +92,10 @@ def import_tags(
     replace: bool = False,
     several: bool = False,
 ) -> dict[str, str]:
-    imported = import_table(
-        files.decode_text(data, name).text, name, chosen.deck, replace=replace, several=several
-    )
-    return {"news": viewer.translator().say(imported.text)}
+    decoded = files.decode_text(data, name)
+    news = [import_table(decoded.text, name, chosen.deck, replace=replace, several=several).text]
+    news += [files.encoding_notice(name, decoded.encoding)] if decoded.encoding else []
+    return {"news": " ".join(map(viewer.translator().say, news))}
 
 
 @router.post("/forget")
@@ -105,8 +105,8 @@ def forget(form: _UidForm, chosen: Chosen, session: Session) -> dict[str, str]:
 
 
 @router.post("/forget-deck")
-def forget_deck(chosen: Chosen, session: Session) -> dict[str, str]:
-    session.book.change(forget=[tag.uid for tag in chosen.deck.tags()])
+def forget_deck(chosen: Chosen) -> dict[str, str]:
+    chosen.deck.change(forget=[tag.uid for tag in chosen.deck.tags()])
     return {"go": f"/tags?{chosen.query(deck='')}"}
 
 

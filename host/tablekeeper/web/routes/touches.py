@@ -1,5 +1,7 @@
 """Touches on the table's page that are not whole events: choices, answers and previews."""
 
+from typing import Literal
+
 from fastapi import APIRouter, Response
 
 from tablekeeper.core.errors import InputError
@@ -29,6 +31,11 @@ class _TagForm(Form):
     card: str | None = None
 
 
+class _NamingForm(Form):
+    uid: str
+    answer: Literal["replace", "keep", "take_back"]
+
+
 @router.post("/choose")
 async def choose(form: _ChoiceForm, hosted: AtTable) -> None:
     match_id = match_on(hosted).id
@@ -48,6 +55,11 @@ async def name_tag(form: _TagForm, hosted: AtTable) -> None:
         raise InputError(Text("This game has no such card. Choose another."))
     tag = Tag(form.uid, header.game.name, form.card) if form.card else Tag(form.uid, deck=None)
     await hosted.ask(lambda table: table.name_tag(tag))
+
+
+@router.post("/tags/named")
+async def answer_naming(form: _NamingForm, hosted: AtTable) -> None:
+    await hosted.ask(lambda table: table.answer_naming(form.uid, form.answer))
 
 
 @router.post("/tags/first")
