@@ -19,7 +19,16 @@ from tablekeeper.games.values import Undo
 from tablekeeper.records import backup
 from tablekeeper.records.tag_book import Tag, TagBook
 from tests.support.commands import run_bound_by_permissions
-from tests.support.history import HTTP, dump, jpeg, opened_store, short_header, store_match, whole_match
+from tests.support.history import (
+    HTTP,
+    dump,
+    jpeg,
+    jsonl,
+    opened_store,
+    short_header,
+    store_match,
+    whole_match,
+)
 
 HEADER = short_header("xactika")
 OTHER_FILES = {
@@ -378,3 +387,29 @@ def test_a_clock_before_1980_stops_no_backup(archive, home, tablekeeper, monkeyp
     os.utime(home / "settings.toml", (0, 0))
     monkeypatch.setattr(time, "time", lambda: 0.0)
     assert [tablekeeper(command, archive.path).code for command in ("backup", "restore")] == [0, 0]
+
+
+def test_an_import_waits_for_a_restore_and_is_not_lost(archive, home, tmp_path, tablekeeper, monkeypatch):
+    (tmp_path / "match.jsonl").write_text(jsonl(HEADER.as_json() | {"players": ["Dee", "Eve"]}))
+    # It says when it first asks for the folder's lock.
+    program = """
+import filelock
+acquire = filelock.FileLock.acquire
+filelock.FileLock.acquire = lambda *given, **named: print(flush=True) or acquire(*given, **named)
+import tablekeeper.__main__
+"""
+    command = [sys.executable, "-c", program, "matches", "import", tmp_path / "match.jsonl"]
+    importers = []
+    move = shutil.move
+
+    def start_an_import_first(*given, **named):
+        if not importers:
+            importers.append(subprocess.Popen(command, stdout=subprocess.PIPE))
+            importers[0].stdout.readline()
+        move(*given, **named)
+
+    monkeypatch.setattr(shutil, "move", start_an_import_first)
+    assert tablekeeper("restore", archive.path).code == 0
+    importers[0].communicate(timeout=60)
+    with opened_store() as store:
+        assert [summary.header.players[0] for summary in store.summaries()] == ["Dee", "Aki"]

@@ -77,3 +77,11 @@ def test_the_pages_work(home, sql, match_id):
         assert "cannot be read" in app.client.get(f"/history/matches/{match_id}").text
         assert app.start(header()) == "4"
         assert "cannot be read" not in app.client.get("/").text
+
+
+@pytest.mark.parametrize("table", ["totals", "tallies"])
+@pytest.mark.parametrize("change", ["hits = 'x'", "name = CAST(name AS BLOB)"])
+def test_one_players_damaged_figures_hide_no_others(home, tablekeeper, table, change):
+    damage(home, f"UPDATE {table} SET {change} WHERE player = 'Aki'", None)
+    assert "Björn" in tablekeeper("matches", "players").out
+    assert "Björn" in tablekeeper("matches", "results").out

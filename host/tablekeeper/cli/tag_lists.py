@@ -8,8 +8,9 @@ import typer
 
 from tablekeeper.cli.console import one_line, printable, say, tell
 from tablekeeper.cli.decks import DeckOption, EditionOption, GameOption, SeveralOption, open_book, open_deck
-from tablekeeper.core import files
+from tablekeeper.core import files, home
 from tablekeeper.core.errors import InputError
+from tablekeeper.core.locks import changing
 from tablekeeper.core.words import Text
 from tablekeeper.devices.nfc.uid import parse_uid
 from tablekeeper.records.tag_book import DEFAULT_DECK, Tag
@@ -35,7 +36,7 @@ def import_tags(
     Example: tablekeeper tags import xactika.csv --game xactika
     """
     text = files.read_text(file, tag_table.LIMIT_BYTES)
-    with open_deck(game, deck, edition) as chosen:
+    with changing(home.data_folder()), open_deck(game, deck, edition) as chosen:
         print(say(import_table(text, file, chosen, replace=replace, several=several).text), flush=True)
         tell(chosen.completeness())
 

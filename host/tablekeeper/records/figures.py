@@ -13,6 +13,10 @@ from tablekeeper.records.match import Match
 
 # Stored like a game's own tallies, under a name that none of them would take.
 _WINS = ""
+# SQLite keeps a value of any type in any column, and one damaged row must not hide the others.
+_IS_SOUND = (
+    "(typeof(name), typeof(player), typeof(hits), typeof(tries)) = ('text', 'text', 'integer', 'integer')"
+)
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,9 @@ def of_all_games(database: Database) -> list[GameFigures]:
 
 
 def _of_game(database: Database, game: AnyGame) -> GameFigures:
-    rows = database.query("SELECT * FROM totals WHERE game = ? AND tries > 0 ORDER BY player_key", game.name)
+    rows = database.query(
+        f"SELECT * FROM totals WHERE game = ? AND tries > 0 AND {_IS_SOUND} ORDER BY player_key", game.name
+    )
     shares = defaultdict(
         Share, {(row["player_key"], row["name"]): Share(row["hits"], row["tries"]) for row in rows}
     )
@@ -93,5 +99,7 @@ def _of_game(database: Database, game: AnyGame) -> GameFigures:
 
 def by_match(database: Database) -> dict[tuple[str, int, str], Share]:
     """The games' own tallies, by match, seat and name."""
-    rows = database.query("SELECT match_id, seat, name, hits, tries FROM tallies WHERE name != ?", _WINS)
+    rows = database.query(
+        f"SELECT match_id, seat, name, hits, tries FROM tallies WHERE name != ? AND {_IS_SOUND}", _WINS
+    )
     return {(str(match_id), seat, name): Share(hits, tries) for match_id, seat, name, hits, tries in rows}
