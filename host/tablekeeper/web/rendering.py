@@ -1,6 +1,7 @@
 """Jinja2 set-up. A game's templates are found as `GAME/NAME.html`."""
 
-from functools import cache
+from functools import cache, lru_cache, partial
+from collections.abc import Callable, Hashable
 from pathlib import Path
 
 from fastapi.responses import HTMLResponse
@@ -11,6 +12,7 @@ from tablekeeper.games.protocol import AnyGame
 from tablekeeper.web.viewer import Viewer
 
 FOLDER = Path(__file__).parent
+_KEPT_FRAGMENTS = 1024
 
 
 @cache
@@ -34,8 +36,22 @@ def environment() -> Environment:
 def render(template: str, viewer: Viewer, game: AnyGame | None = None, /, **context: object) -> str:
     """In a template, `_("…", fact=…)` translates a sentence and `say(text)` one that was made in Python."""
     translator = viewer.translator(game)
-    shared = {"_": translator, "say": translator.say, "viewer": viewer, "game": game}
+    kept = partial(_kept, viewer.language, viewer.plain_words, game)
+    shared = {"_": translator, "say": translator.say, "viewer": viewer, "game": game, "kept": kept}
     return environment().get_template(template).render(shared | context)
+
+
+def _kept(*key: Hashable, caller: Callable[[], str]) -> str:
+    """`{% call kept(KEY…) %}` draws its body once. It may depend only on the key and the language."""
+    slot = _slot(key)
+    if not slot:
+        slot.append(caller())
+    return slot[0]
+
+
+@lru_cache(maxsize=_KEPT_FRAGMENTS)
+def _slot(key: Hashable) -> list[str]:
+    return []
 
 
 def page(template: str, viewer: Viewer, game: AnyGame | None = None, /, **context: object) -> HTMLResponse:

@@ -43,5 +43,6 @@ async function ask() {
   setTimeout(ask, ASK_EVERY_MS);
 }
 
-document.addEventListener("drawn", redraw);
+// A fresh canvas must be filled before it is painted, but the page need not wait for that.
+document.addEventListener("drawn", () => requestAnimationFrame(redraw));
 ask();
