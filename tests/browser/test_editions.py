@@ -3,6 +3,7 @@ import tomllib
 from playwright.sync_api import expect
 
 from tests.support.chromium import PHONE, overflows_sideways
+from tests.support.xactika import START, header
 
 
 def type_rows(page, section, *rows):
@@ -45,3 +46,40 @@ def test_an_owner_describes_shares_and_plays_an_edition(server, visit, photograp
     expect(phone.get_by_label("下からのマス数").nth(1)).to_have_value("5")
     photograph(phone, "edition-form-phone")
     assert not overflows_sideways(phone)
+
+
+def test_the_forms_keep_what_was_typed_through_a_reload_and_a_switch_of_language(server, visit):
+    page = visit(server.url + "/editions/edit?game=packen-wirs")
+    page.locator("[name=name]").fill("わが家")
+    floors = page.locator("[data-section=floors]")
+    floors.locator("[data-add-row]").click()
+    floors.locator("li").last.locator("input").first.fill("屋根裏")
+    count = floors.locator("li").count()
+    page.locator("button.language").click()
+    expect(page.locator("html")).to_have_attribute("lang", "ja")
+    expect(page.locator("[name=name]")).to_have_value("わが家")
+    expect(floors.locator("li")).to_have_count(count)
+    expect(floors.locator("li").last.locator("input").first).to_have_value("屋根裏")
+
+    page.goto(server.url + "/new?game=xactika")
+    for seat in range(5):
+        page.locator(f'[name="players[{seat}]"]').fill(f"P{seat}")
+    page.locator("label", has=page.locator("[value=low]")).click()
+    page.reload()
+    expect(page.locator('[name="players[4]"]')).to_be_visible()
+    expect(page.locator("[value=low]")).to_be_checked()
+    page.locator("button[value=real]").click()
+    expect(page.locator("#live")).to_contain_text("P4")
+    assert page.evaluate("Object.keys(sessionStorage).filter((key) => key.includes('/new'))") == []
+
+
+def test_a_rematch_beside_a_live_match_is_put_as_a_question(server, visit):
+    earlier = server.start(header(2, rounds=1))
+    server.send(earlier, START, {"do": "round_tricks", "tricks": [5, 3]})
+    server.send(server.start(header()), START)
+    page = visit(f"{server.url}/history/matches/{earlier}")
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.accept()))
+    page.get_by_role("button", name="Rematch").click()
+    expect(page.locator("#live")).to_have_attribute("data-match", "3")
+    assert ["Set it aside" in message for message in asked] == [True]

@@ -158,7 +158,10 @@ def offered(client, **query):
 def test_the_start_page_offers_the_last_edition_first_and_survives_a_broken_file(client, home, tablekeeper):
     client.post("/page/editions/add", content=MINE.encode())
     (home / "editions/broken.toml").write_text("name = ")
-    stand_in, mine = offered(client)
+    mine, stand_in = offered(client)
+    assert mine["name"] == "うちの家"
+    client.post("/page/start", json={"game": "packen-wirs", "players": ["A", "B"]})
+    assert offered(client) == [stand_in, mine]
     assert offered(client, saved="うちの家") == [mine, stand_in]
     client.post(
         "/page/start", json={"game": "packen-wirs", "players": ["A", "B"], "options": {"edition": mine}}

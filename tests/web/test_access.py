@@ -1,7 +1,9 @@
 """Other machines are played by clients that call the application directly with another address."""
 
 import asyncio
+import json
 import re
+import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
 
@@ -12,8 +14,9 @@ from tablekeeper.app.access import GUESS_WINDOW_S, GUESSES_ALLOWED, Access, Deni
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.web import connections
 from tablekeeper.web.failures import as_failure
+from tablekeeper.web.sessions import live
 from tablekeeper.web.sessions.live import LivePage
-from tests.support.server import all_routes, application, client_of
+from tests.support.server import PATIENCE_S, all_routes, application, client_of, server_thread
 from tests.support.xactika import SCAN, START, UNDO, bids, deal, header
 
 ELSEWHERE = "192.0.2.7"
@@ -36,7 +39,15 @@ def phone(server, seat=None):
     assert client.get(f"/join/{server.hosted.seats.joining.code()}").status_code == 200
     if seat is not None:
         assert client.post("/page/seats/take", json={"seat": seat}).status_code == 200
+        answer_the_phone(server, agreed=True)
     return client
+
+
+def answer_the_phone(server, agreed):
+    """Taps the button on the table's screen, if it is asked."""
+    for body in re.findall(r"/page/seats/answer\" data-body='(.*?)'", server.client.get("/").text):
+        if json.loads(body)["agreed"] is agreed:
+            assert server.client.post("/page/seats/answer", content=body).status_code == 200
 
 
 def send(client, event, match_id="1"):
@@ -227,3 +238,81 @@ def test_a_reset_takes_the_hand_off_a_page_that_is_already_open(server):
     assert "ball ×3" in before
     assert "Aki bids" in after
     assert "ball ×3" not in after
+
+
+def test_a_seat_with_a_hand_to_see_is_given_only_if_the_tables_screen_agrees(server):
+    nosy, ben = phone(server), phone(server)
+    nosy.post("/page/seats/take", json={"seat": 1})
+    assert "must agree first" in nosy.get("/").text and cards_on(nosy) == set()
+    assert ben.post("/page/seats/take", json={"seat": 1}).json()["code"] == "seat_taken"
+    answer_the_phone(server, agreed=False)
+    assert "Who are you?" in nosy.get("/").text and cards_on(nosy) == set()
+    ben.post("/page/seats/take", json={"seat": 1})
+    answer_the_phone(server, agreed=True)
+    assert (len(cards_on(ben)), cards_on(nosy)) == (8, set())
+
+
+def test_a_seat_with_no_secret_is_taken_at_one_tap(server):
+    server.start(header())
+    ben = phone(server)
+    ben.post("/page/seats/take", json={"seat": 1})
+    assert "You are Ben" in ben.get("/").text
+
+
+@pytest.mark.parametrize("path", ["/history", "/history/players", "/history/matches/1", "/api/matches/1"])
+def test_past_matches_need_the_joining_code(server, path):
+    server.start(header())
+    refused = stranger(server).get(path)
+    assert (refused.status_code, "Aki" in refused.text) == (403, False)
+    assert phone(server).get(path).status_code == 200
+    assert [stranger(server).get(live).status_code for live in ("/", "/api/matches/2")] == [200, 200]
+
+
+def test_only_the_tables_screen_is_told_which_folder_has_failed(server, home):
+    aki = phone(server, 0)
+    (home / "tablekeeper.db").unlink()
+    answer = aki.post("/api/matches/1/events", json=bids(1)[0])
+    assert answer.status_code == 507
+    assert str(home) in server.client.get("/").text
+    assert str(home) not in answer.text + aki.get("/").text + stranger(server).get("/").text
+
+
+def test_the_server_turns_away_what_is_crowded_and_hangs_up_on_silence(monkeypatch):
+    def is_hung_up_on():
+        with socket.create_connection(("127.0.0.1", server.client.base_url.port), PATIENCE_S) as connection:
+            return connection.recv(1) == b""
+
+    with server_thread() as server:
+        with monkeypatch.context() as patch:
+            patch.setattr(connections, "FIRST_REQUEST_WITHIN_S", 0.05)
+            assert is_hung_up_on()
+        with monkeypatch.context() as patch:
+            patch.setattr(connections, "FIRST_REQUEST_WITHIN_S", 10 * PATIENCE_S)
+            patch.setattr(connections, "is_crowded", lambda newcomer, connected: connected == [newcomer])
+            assert is_hung_up_on()
+        assert server.client.get("/").status_code == 200
+
+
+def test_a_change_is_drawn_once_for_all_who_see_the_same(server, monkeypatch):
+    drawn_for = []
+    render = live.render_live
+    monkeypatch.setattr(
+        live, "render_live", lambda *facts: drawn_for.append(facts[-1].seat) or render(*facts)
+    )
+    cookies = ["", "", "", f"join={phone(server, seat=0).cookies['join']}"]
+    page = LivePage(server.app, server.hosted)
+
+    async def first_update(cookie):
+        headers = [(b"host", b"localhost"), (b"cookie", cookie.encode())]
+        scope = {"type": "http", "path": "/", "headers": headers, "client": (ELSEWHERE, 1), "app": server.web}
+        async with aclosing(page.updates(Request(scope))) as updates:
+            await anext(updates)
+            return (await anext(updates)).decode()
+
+    async def watch():
+        return [await first_update(cookie) for cookie in cookies]
+
+    with ThreadPoolExecutor(1) as pool:
+        updates = pool.submit(asyncio.run, watch()).result()
+    assert drawn_for == [None, 0]
+    assert ["ball ×3" in update for update in updates] == [False, False, False, True]

@@ -95,6 +95,7 @@ def test_pictures_files_and_changes_are_for_the_tables_screen_only(app, store):
     private = [picture, f"{MATCH}/transcript.jsonl", f"{MATCH}/sheet.csv", "/history/matches/2/replay"]
     private += ["/history/results.csv", "/history/backup.zip", "/history/files"]
     phone = client_of(app.app, "192.0.2.7")
+    phone.get(f"/join/{app.hosted.seats.joining.code()}")
     assert {app.client.get(path).status_code for path in private} == {200}
     assert {phone.get(path).status_code for path in private} == {403}
     assert {phone.post(path).status_code for path in ("/history/import", f"{MATCH}/rematch")} == {403}

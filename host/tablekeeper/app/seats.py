@@ -15,7 +15,9 @@ _OF_THIS_TABLE = "instr(name, ?) = 1"
 class Seats:
     def __init__(self, access: Access, table: str) -> None:
         self._access = access
-        self._deciding = threading.Lock()
+        self._deciding = threading.RLock()
+        # By seat's name, the guest who waits for the table's screen to agree.
+        self._asking: dict[str, str] = {}
         # The main table's secrets were stored before there were others, and so bear no table's name.
         scope = "" if table == MAIN_TABLE else f"{json.dumps(table)} "
         self._prefix = f"{scope}seat "
@@ -38,6 +40,31 @@ class Seats:
                     f"DELETE FROM secrets WHERE {_OF_THIS_TABLE} AND value = ?", (self._prefix, guest)
                 )
                 connection.execute("INSERT INTO secrets VALUES (?, ?)", (self._names(players)[seat], guest))
+            taken = self._names(players)[seat]
+            self._asking = {
+                name: asker for name, asker in self._asking.items() if name != taken and asker != guest
+            }
+
+    def ask(self, guest: str, players: Sequence[str], seat: int) -> None:
+        """For a seat that has a secret to see. The first to ask keeps their place until they are answered."""
+        with self._deciding:
+            self._require_free(guest, players, seat)
+            name = self._names(players)[seat]
+            if self._asking.get(name, guest) != guest:
+                raise _taken()
+            self._asking = {other: asker for other, asker in self._asking.items() if asker != guest}
+            self._asking[name] = guest
+
+    def askers(self, players: Sequence[str]) -> list[str | None]:
+        return [self._asking.get(name) for name in self._names(players)]
+
+    def answer(self, guest: str, players: Sequence[str], seat: int, *, agreed: bool) -> None:
+        """It names the guest, so that the answer cannot fall to someone who asked since."""
+        with self._deciding:
+            if self.askers(players)[seat] == guest:
+                del self._asking[self._names(players)[seat]]
+                if agreed:
+                    self.take(guest, players, seat)
 
     def free(self, players: Sequence[str], seat: int) -> None:
         with self._access.changing() as connection:
@@ -45,6 +72,7 @@ class Seats:
 
     def dismiss_guests(self) -> None:
         """Frees every seat and changes the joining code. Paired screens stay paired."""
+        self._asking = {}
         with self._access.changing() as connection:
             connection.execute(f"DELETE FROM secrets WHERE {_OF_THIS_TABLE}", (self._prefix,))
             connection.execute(
@@ -54,11 +82,15 @@ class Seats:
     def _require_free(self, guest: str, players: Sequence[str], seat: int) -> None:
         held = self.seat_of(guest, players)
         if held not in (None, seat) or (held is None and self.taken(players)[seat]):
-            text = Text("That seat is taken, or you have one already. The table's screen can free a seat.")
-            raise Denied("seat_taken", text)
+            raise _taken()
 
     def _names(self, players: Sequence[str]) -> list[str]:
         """By player, not by number, so that a phone keeps its seat in a rematch."""
         return [
             self._prefix + json.dumps([name, players[:seat].count(name)]) for seat, name in enumerate(players)
         ]
+
+
+def _taken() -> Denied:
+    text = Text("That seat is taken, or you have one already. The table's screen can free a seat.")
+    return Denied("seat_taken", text)

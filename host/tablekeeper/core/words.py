@@ -6,7 +6,7 @@ English is the source. `locale/ja/*.po` and each game's own `locale/` folder hol
 import re
 from collections.abc import Mapping
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, Self
 
 LANGUAGES = ("en", "ja")
@@ -43,10 +43,16 @@ class Text:
 
 
 class Translator:
-    """Puts templates into one language. `glossary` swaps terms for plainer ones."""
+    """Puts templates into one language.
 
-    def __init__(self, language: str, glossary: Mapping[str, str] | None = None) -> None:
+    `glossary` swaps terms for plainer ones. `hides_paths` is for readers who do not own this machine.
+    """
+
+    def __init__(
+        self, language: str, glossary: Mapping[str, str] | None = None, *, hides_paths: bool = False
+    ) -> None:
         self.language = language
+        self._hides_paths = hides_paths
         self._glossary = glossary or {}
 
     def __call__(self, template: str, /, **facts: object) -> str:
@@ -66,6 +72,8 @@ class Translator:
     def _fact(self, fact: object) -> object:
         if isinstance(fact, Text):
             return self.say(fact)
+        if self._hides_paths and isinstance(fact, PurePath):
+            return "…"
         if isinstance(fact, list | tuple):
             return ("、" if self.language == "ja" else ", ").join(str(self._fact(item)) for item in fact)
         return fact

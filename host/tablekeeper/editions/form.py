@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from tablekeeper.core.errors import InputError
+from tablekeeper.core.names import folded
 from tablekeeper.core.validation import explain
 from tablekeeper.core.words import Text
 from tablekeeper.editions.document import Edition, part_of
@@ -78,12 +79,27 @@ def _value(column: Column, typed: str, place: Text) -> str | int | list[str]:
     if column.kind == "text":
         return text
     if column.kind == "names":
-        return [name.strip() for name in re.split("[,、，]", text) if name.strip()]
+        return _names(text, place)
     # A Japanese keyboard types full-width digits.
     digits = unicodedata.normalize("NFKC", text)
     if not re.fullmatch("[0-9]{1,9}", digits):
         raise InputError(Text("{place}: give a whole number, 0 or more.", place=place))
     return int(digits)
+
+
+def _names(text: str, place: Text) -> list[str]:
+    names = [name.strip() for name in re.split("[,、，]", text) if name.strip()]
+    keys = [folded(name) for name in names]
+    if twice := next((name for name, key in zip(names, keys, strict=True) if keys.count(key) > 1), None):
+        raise InputError(
+            Text(
+                "{place}: “{name}” is there twice. "
+                "Two pieces that are alike each need a name of their own, such as “{name} 1” and “{name} 2”.",
+                place=place,
+                name=twice,
+            )
+        )
+    return names
 
 
 def _place(section: Section, number: int, column: Column) -> Text:

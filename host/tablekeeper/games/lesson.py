@@ -29,9 +29,8 @@ class LessonPart(Protocol):
     @property
     def steps(self) -> Sequence[Step]: ...
 
-    @property
-    def example(self) -> Any:
-        """The position that the teaching sheet shows."""
+    def example(self, options: Any) -> Any:
+        """The position that the teaching sheet shows, for a table that plays with these options."""
 
     def answer(self, position: Any) -> Any:
         """What the other seats do after the learner's move."""

@@ -87,6 +87,12 @@ MIGRATIONS = (
     ) WITHOUT ROWID;
     CREATE UNIQUE INDEX tables_by_match ON tables (match_id);
     INSERT INTO tables SELECT 'main', id FROM matches WHERE seated > 0 ORDER BY seated DESC LIMIT 1;
+    -- Input that is not yet an event. It holds only while its match has exactly `seq` entries.
+    CREATE TABLE pending (
+        match_id INTEGER PRIMARY KEY REFERENCES matches (id),
+        seq INTEGER NOT NULL,
+        input TEXT NOT NULL
+    );
     DROP INDEX matches_by_seated;
     ALTER TABLE matches DROP COLUMN seated;
     """,

@@ -188,6 +188,15 @@ class MatchStore:
         )
         return [_listed(row) for row in rows]
 
+    def last_played(self, game: str) -> Summary | None:
+        """The latest real match of that game that can be read, however long ago."""
+        rows = self.database.query(
+            "SELECT * FROM matches WHERE NOT bench AND CASE WHEN json_valid(header)"
+            " THEN json_extract(header, '$.game') = ? END ORDER BY id DESC LIMIT 5",
+            game,
+        )
+        return next((found for row in rows if isinstance(found := _listed(row), Summary)), None)
+
     def entries(self, summary: Summary) -> list[Entry]:
         rows = self.database.query("SELECT * FROM entries WHERE match_id = ? ORDER BY seq", summary.id)
         try:

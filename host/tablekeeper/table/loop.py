@@ -103,7 +103,7 @@ class TableLoop:
             done.set_result(result)
 
     def _publish(self) -> None:
-        for follower in (Table.expire_leases, *self._followers):
+        for follower in (Table.keep_pending, Table.expire_leases, *self._followers):
             with _logging_failure():
                 follower(self._table)
         cues = self._table.take_cues()

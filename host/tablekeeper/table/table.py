@@ -12,6 +12,7 @@ from tablekeeper.games.values import Card, Cue, Event, Input, Press, Refusal, Se
 from tablekeeper.records.database import StorageError
 from tablekeeper.records.match import Match
 from tablekeeper.records.parsing import Header
+from tablekeeper.records.pending import load_pending, save_pending
 from tablekeeper.records.store import (
     MAIN_TABLE,
     MatchStore,
@@ -47,6 +48,8 @@ class Table:
         self._cues: list[Cue] = []
         self._now = Snapshot()
         self._last_card_source: Source | None = None
+        # The match and the half-entered input, as the database has them.
+        self._kept = self._play
         if current := store.current_id(name):
             try:
                 self._lay_out(store.load(current))
@@ -125,6 +128,17 @@ class Table:
         else:
             self._react(stored, sensed, source)
             self._work_through_arrivals()
+
+    def keep_pending(self) -> None:
+        """A new entry voids what was kept, so nothing is written while nothing is half entered."""
+        stored, pending = self._play
+        kept_for, kept = self._kept
+        if stored is None or pending == (kept if stored is kept_for else stored.match.game.idle):
+            return
+        self._kept = self._play
+        # A full disk will be told at the entry that this leads to.
+        with suppress(StorageError):
+            save_pending(self._store.database, stored, pending)
 
     # Readers and buttons
 
@@ -205,7 +219,7 @@ class Table:
         self._leases.expire(self._play, match_is_unfinished=self._now.game_in_play is not None)
 
     @property
-    def _play(self) -> object:
+    def _play(self) -> tuple[StoredMatch | None, Any]:
         return self._now.stored, self._now.pending
 
     def _lease_of(self, device: str) -> Lease | None:
@@ -218,7 +232,9 @@ class Table:
     def _lay_out(self, stored: StoredMatch) -> StoredMatch:
         self._arrivals.clear()
         self._namings = Namings()
-        self._change(stored=stored, pending=stored.match.game.idle, notice=None, camera=None)
+        pending = load_pending(self._store.database, stored)
+        self._change(stored=stored, pending=pending, notice=None, camera=None)
+        self._kept = self._play
         return stored
 
     def _answers_referee(self, stored: StoredMatch, press: Press, source: Source) -> bool:

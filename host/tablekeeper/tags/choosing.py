@@ -3,15 +3,13 @@
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
 from tablekeeper.editions import shelf
-from tablekeeper.editions.document import Edition, default_edition, part_of
-from tablekeeper.games.protocol import AnyGame
+from tablekeeper.editions.document import Edition, part_of
+from tablekeeper.editions.likeliest import editions_of
 from tablekeeper.records.parsing import find_game
 from tablekeeper.records.store import MatchStore
 from tablekeeper.records.tag_book import TagBook
 from tablekeeper.tags.deck import Deck
 from tablekeeper.tags.tag_table import folded
-
-_RECENT_MATCHES = 20
 
 
 def choose_deck(
@@ -25,24 +23,6 @@ def choose_deck(
         edition = _named(editions, edition_name) if edition_name else editions[0]
         options = options.model_copy(update={option: edition.record})
     return Deck(book, game, options, deck_name)
-
-
-def editions_of(store: MatchStore, game: AnyGame) -> list[Edition]:
-    """The likeliest comes first: the one played last, then the owner's own, then the game's default."""
-    if not game.editions:
-        return []
-    saved = [
-        saved.edition for saved in shelf.saved_editions() if saved.edition and saved.edition.game is game
-    ]
-    offered = [*saved, default_edition(game.name)]
-    headers = (summary.header for summary in store.summaries(_RECENT_MATCHES) if not summary.bench)
-    played = next((header for header in headers if header.game is game), None)
-    if played is None:
-        return offered
-    last = Edition(game, getattr(played.options, part_of(game).option))
-    # By name, since it may have been corrected since.
-    first = next((edition for edition in offered if edition.name == last.name), last)
-    return [first, *(edition for edition in offered if edition is not first)]
 
 
 def _named(editions: list[Edition], name: str) -> Edition:

@@ -1,6 +1,8 @@
 """Limits on other machines' connections, so that one of them cannot crowd out the table."""
 
+import asyncio
 import socket
+from contextlib import suppress
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -8,6 +10,20 @@ from tablekeeper.web.guard import is_loopback
 
 MOST_FROM_ONE_ADDRESS = 24
 MOST_FROM_ELSEWHERE = 300
+FIRST_REQUEST_WITHIN_S = 15
+
+
+class _Connection(socket.socket):
+    has_spoken = False
+
+    def recv(self, bufsize: int, flags: int = 0, /) -> bytes:
+        self.has_spoken = True
+        return super().recv(bufsize, flags)
+
+    def hang_up_if_silent(self) -> None:
+        if not self.has_spoken:
+            with suppress(OSError):  # It has been closed already.
+                self.shutdown(socket.SHUT_RDWR)
 
 
 class LimitedListener(socket.socket):
@@ -18,12 +34,14 @@ class LimitedListener(socket.socket):
         self._addresses: WeakKeyDictionary[socket.socket, str] = WeakKeyDictionary()
 
     def accept(self) -> tuple[socket.socket, Any]:
-        connection, peer = super().accept()
+        accepted, peer = super().accept()
+        connection = _Connection(fileno=accepted.detach())
         self._addresses[connection] = peer[0]
         connected = [address for other, address in self._addresses.items() if other.fileno() >= 0]
         if is_crowded(peer[0], connected):
             connection.close()
             raise ConnectionAbortedError
+        asyncio.get_running_loop().call_later(FIRST_REQUEST_WITHIN_S, connection.hang_up_if_silent)
         return connection, peer
 
 

@@ -18,6 +18,11 @@ class Failure(Exception):
         self.text = text
 
 
+def question(text: Text) -> Failure:
+    """The page's script puts it to the person, and sends the form again with `sure` if they agree."""
+    return Failure(409, "question", text)
+
+
 def as_failure(error: Failure | Refused | TablekeeperError) -> Failure:
     match error:
         case Failure():

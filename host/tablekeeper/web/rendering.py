@@ -1,7 +1,7 @@
 """Jinja2 set-up. A game's templates are found as `GAME/NAME.html`."""
 
-from functools import cache, lru_cache, partial
 from collections.abc import Callable, Hashable
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from fastapi.responses import HTMLResponse

@@ -8,6 +8,7 @@ from tablekeeper.app.hosted_table import HostedTable
 from tablekeeper.records.match import Match
 from tablekeeper.table.arrivals import UnknownTag, WhichFirst
 from tablekeeper.table.device_ids import PAD
+from tablekeeper.table.signals import markers_of
 from tablekeeper.table.snapshot import Snapshot
 from tablekeeper.web.qr import qr_svg
 from tablekeeper.web.rendering import render
@@ -45,6 +46,8 @@ def render_live(app: App, hosted: HostedTable, snapshot: Snapshot, viewer: Viewe
         match_id=stored.id,
         bench=stored.bench,
         seats_taken=hosted.seats.taken(match.header.players),
+        seats_asked=hosted.seats.askers(match.header.players) if viewer.is_table else (),
+        has_unlit_light=viewer.is_table and _has_unlit_light(app, hosted, snapshot),
         invitation=qr_svg(link) if link else None,
         notice=snapshot.notice,
         unknown_tag=question if isinstance(question, UnknownTag) else None,
@@ -57,4 +60,14 @@ def render_live(app: App, hosted: HostedTable, snapshot: Snapshot, viewer: Viewe
         undo_asks=match.undo_passes_reveal(),
         virtual=virtual,
         piles=match.game.piles(match.state, snapshot.pending, stored.uuid) if virtual else (),
+    )
+
+
+def _has_unlit_light(app: App, hosted: HostedTable, snapshot: Snapshot) -> bool:
+    """Whether the game points at a space that the strip does not reach. A ring alone reaches none."""
+    lights = app.settings.current.lights
+    if hosted.devices.lights is None or not lights.leds("strip"):
+        return False
+    return any(
+        each.place.startswith("space:") and not lights.leds(each.place) for each in markers_of(snapshot)
     )

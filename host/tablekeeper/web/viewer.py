@@ -25,13 +25,15 @@ class Viewer:
     # A phone that has scanned the joining code, and the seat that it has taken in the match on the table.
     is_guest: bool = False
     seat: int | None = None
+    # Whether it has asked for a seat, and waits for the table's screen to agree.
+    is_asking: bool = False
     port: int = 80
     # What is wrong with the stored data, or may be with a file just uploaded. For the table's screen only.
     trouble: Text | None = None
 
     def translator(self, game: AnyGame | None = None) -> Translator:
         glossary = game.plain_words.get(self.language) if game and self.plain_words else None
-        return Translator(self.language, glossary)
+        return Translator(self.language, glossary, hides_paths=not self.is_table)
 
 
 def language_of(request: Request, settings: TableSettings) -> str:
@@ -54,6 +56,9 @@ def recognise(request: Request, stored: StoredMatch | None) -> Viewer:
         is_table=is_table,
         is_guest=guest is not None,
         seat=seats.seat_of(guest, stored.match.header.players) if stored and not is_table else None,
+        is_asking=guest is not None
+        and stored is not None
+        and guest in seats.askers(stored.match.header.players),
         port=request.url.port or 80,
         trouble=_trouble(request) if is_table else None,
     )
@@ -80,3 +85,9 @@ async def require_table(viewer: Viewing) -> None:
         raise Failure(
             403, "not_paired", Text("Only the table's own screen may do that. Use it, or pair this one.")
         )
+
+
+async def require_guest(viewer: Viewing) -> None:
+    """Past matches are for the table's screen, and for those who were given the joining code."""
+    if not (viewer.is_table or viewer.is_guest):
+        raise Failure(403, "not_joined", Text("Scan the QR code on the table's screen first."))

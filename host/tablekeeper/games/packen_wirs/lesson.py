@@ -1,11 +1,14 @@
 """Packen Wir's in six moves, on the stand-in edition. Every position is reached by playing the engine."""
 
+from contextlib import suppress
+from dataclasses import replace
+
 from tablekeeper.core.words import Text
 from tablekeeper.games.lesson import LessonPart, Step
 from tablekeeper.games.packen_wirs import rules
 from tablekeeper.games.packen_wirs.events import Adjust, Chip, Load, Move, Options, Place, Ring
-from tablekeeper.games.packen_wirs.solo import Position, play
-from tablekeeper.games.values import Event
+from tablekeeper.games.packen_wirs.solo import Position, play, start
+from tablekeeper.games.values import Event, Refusal
 
 # With this seed the last step's carry comes off, and its bonus holds coins.
 _SEED = "first carry"
@@ -123,7 +126,15 @@ _STEPS = (
 
 class _Lesson:
     steps = _STEPS
-    example = _position(Place(mover="red", space=8), Place(mover="blue", space=14))
+
+    def example(self, options: Options) -> Position:
+        """Two movers are on their way up the table's own building."""
+        position = start(3, _SEED, options.edition)
+        state = position.state
+        for mover, share in (("red", 0.3), ("blue", 0.5)):
+            with suppress(Refusal):  # A small edition may have no furniture for it.
+                state = rules.apply(state, Place(mover=mover, space=round(share * options.edition.top_space)))
+        return replace(position, state=state)
 
     def answer(self, position: Position) -> Position:
         return position

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from random import Random
 
 from tablekeeper.games.packen_wirs import cards, chance, events, rules
-from tablekeeper.games.packen_wirs.edition import Furniture
+from tablekeeper.games.packen_wirs.edition import STAND_IN, Edition, Furniture
 from tablekeeper.games.packen_wirs.state import State
 from tablekeeper.games.values import Event, Refusal
 
@@ -42,8 +42,10 @@ def carry_percent(load: Furniture) -> int:
     return 100 - 5 * load.pay
 
 
-def start(seats: int, seed: str) -> Position:
-    position = Position(rules.start(seats, events.Options(show_doors=True)), seed, ((),) * seats)
+def start(seats: int, seed: str, edition: Edition = STAND_IN) -> Position:
+    position = Position(
+        rules.start(seats, events.Options(show_doors=True, edition=edition)), seed, ((),) * seats
+    )
     for seat in range(seats):
         position = _refill(position, seat)
     return _settle(position)

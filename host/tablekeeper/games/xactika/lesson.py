@@ -143,7 +143,9 @@ _STEPS = (
 
 class _Lesson:
     steps = _STEPS
-    example = _played(rules.apply(rules.start(4, Options()), StartRound()), "2322 ball 3332 2133 2121")
+
+    def example(self, options: Options) -> Position:
+        return _played(rules.apply(rules.start(4, Options()), StartRound()), "2322 ball 3332 2133 2121")
 
     def answer(self, position: Position) -> Position:
         state, seed = position

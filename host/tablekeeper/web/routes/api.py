@@ -15,7 +15,7 @@ from tablekeeper.table.table import Refused
 from tablekeeper.web.bodies import EDITION_LIMIT_BYTES, Fields, json_fields
 from tablekeeper.web.context import AtTable, TheApp, table_of
 from tablekeeper.web.past_matches import past_matches_of
-from tablekeeper.web.viewer import Viewing, recognise, require_table
+from tablekeeper.web.viewer import Viewing, recognise, require_guest, require_table, viewer_of
 
 router = APIRouter(prefix="/api/matches")
 open_router = APIRouter(prefix="/api/matches")
@@ -65,11 +65,12 @@ async def start_match(fields: Fields, hosted: AtTable) -> Created:
     return Created(id=(await hosted.change_match(lambda table: table.start(header))).id)
 
 
-@open_router.get("/{match_id}", responses=_problems(404))
+@open_router.get("/{match_id}", responses=_problems(403, 404))
 async def get_result(match_id: str, request: Request, app: TheApp) -> Result:
-    """The public result."""
+    """The public result. That of a match which is on no table needs the joining code or a pairing."""
     if playing := app.playing(match_id):
         return result_of(playing[1])
+    await require_guest(await viewer_of(request))
     async with past_matches_of(request).turn:
         return Result.model_validate(await asyncio.to_thread(app.store.result, match_id))
 

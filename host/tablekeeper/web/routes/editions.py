@@ -1,11 +1,13 @@
 """The pages on which an owner describes, shares and prints an edition."""
 
+import hashlib
 from pathlib import PurePath
 from urllib.parse import quote
 
 from fastapi import APIRouter, Response
 
 from tablekeeper.core import files
+from tablekeeper.core.words import Text
 from tablekeeper.editions import document, form, shelf
 from tablekeeper.editions.document import Edition
 from tablekeeper.games.editions import Paper
@@ -14,6 +16,7 @@ from tablekeeper.tags.renaming import follow_renames
 from tablekeeper.web.bodies import EDITION_LIMIT_BYTES, Form, Upload
 from tablekeeper.web.context import TheApp
 from tablekeeper.web.encodings import with_encoding
+from tablekeeper.web.failures import question
 from tablekeeper.web.rendering import page
 from tablekeeper.web.viewer import Viewing
 
@@ -25,6 +28,9 @@ class _EditionForm(Form):
     name: str
     rows: dict[str, tuple[dict[str, str], ...]] = {}  # noqa: RUF012 (pydantic copies it)
     replacing: str = ""
+    # The fingerprint of the edition that is being replaced, as it was when the form was opened.
+    based_on: str = ""
+    sure: bool = False
 
 
 class _RemoveForm(Form):
@@ -33,6 +39,10 @@ class _RemoveForm(Form):
 
 def _chosen(game: str | None, saved: str | None) -> Edition:
     return shelf.find(saved).require_edition() if saved else document.default_edition(game)
+
+
+def _fingerprint(edition: Edition | None) -> str:
+    return hashlib.sha256(edition.record.model_dump_json().encode()).hexdigest() if edition else ""
 
 
 def _download(data: bytes, media_type: str, disposition: str, name: str) -> Response:
@@ -65,6 +75,7 @@ def edit(viewer: Viewing, game: str | None = None, saved: str | None = None, cop
         rows=rows,
         name=edition.name if replacing else "",
         replacing=replacing,
+        based_on=_fingerprint(edition) if replacing else "",
     )
 
 
@@ -93,6 +104,15 @@ def print_edition(
 def save(typed: _EditionForm, app: TheApp, viewer: Viewing) -> dict[str, str]:
     edition = form.edition_from(parsing.find_game(typed.game), typed.name, typed.rows)
     before = shelf.find(typed.replacing).edition if typed.replacing else None
+    # A second tap on Save finds its own work there.
+    is_stale = typed.based_on and before != edition and _fingerprint(before) != typed.based_on
+    if is_stale and not typed.sure:
+        raise question(
+            Text(
+                "This edition has been saved again since this form was opened. "
+                "Replace that with what is here?"
+            )
+        )
     saved = shelf.save(edition, document.as_toml(edition, viewer.translator()), typed.replacing)
     if before:
         follow_renames(app.tags, before, edition)

@@ -1,10 +1,10 @@
-"""The history's pages. Anyone who can see the table's page may read them, so they use public views only."""
+"""The history's pages. Guests may read them, so they use public views only."""
 
 import asyncio
 from dataclasses import replace
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Depends, Query, Response
 from markupsafe import Markup
 
 from tablekeeper.app.hosted_table import HostedTable
@@ -14,21 +14,26 @@ from tablekeeper.records.history import Timeline
 from tablekeeper.records.importing import Effect, describe_effect
 from tablekeeper.records.store import StoredMatch
 from tablekeeper.table.table import Table
+from tablekeeper.web.bodies import Form
 from tablekeeper.web.context import AtTable, TheApp
-from tablekeeper.web.failures import Failure
+from tablekeeper.web.failures import Failure, question
 from tablekeeper.web.past_matches import InTurn
 from tablekeeper.web.qr import as_svg
 from tablekeeper.web.rendering import page, render
 from tablekeeper.web.routes.virtual import prepare_virtual_match
 from tablekeeper.web.score_chart import score_chart
 from tablekeeper.web.table_page import match_context
-from tablekeeper.web.viewer import Viewer, Viewing
+from tablekeeper.web.viewer import Viewer, Viewing, require_guest
 
 MATCHES_A_PAGE = 20
 _ENTRIES_EITHER_SIDE = 4
 
 router = APIRouter(prefix="/history", include_in_schema=False)
-open_router = APIRouter(prefix="/history", include_in_schema=False)
+open_router = APIRouter(prefix="/history", include_in_schema=False, dependencies=[Depends(require_guest)])
+
+
+class _RematchForm(Form):
+    sure: bool = False
 
 
 @open_router.get("")
@@ -117,7 +122,9 @@ def replay_page(match_id: str, past: InTurn, app: TheApp, viewer: Viewing, step:
 
 
 @router.post("/matches/{match_id}/rematch")
-async def rematch(match_id: str, app: TheApp, hosted: AtTable) -> dict[str, str]:
+async def rematch(
+    match_id: str, app: TheApp, hosted: AtTable, form: _RematchForm | None = None
+) -> dict[str, str]:
     """The same players in the same seats, with the same options, and of the same kind."""
     earlier = await asyncio.to_thread(app.store.summary, match_id)
     if earlier.bench:
@@ -128,6 +135,14 @@ async def rematch(match_id: str, app: TheApp, hosted: AtTable) -> dict[str, str]
         on_table = table.snapshot.stored
         if on_table and on_table.match.seq == 0 and on_table.match.header == earlier.header:
             return on_table
+        is_live = on_table and on_table.match.seq > 0 and not on_table.match.outcome.finished
+        if is_live and not (form and form.sure):
+            raise question(
+                Text(
+                    "Another match is being played. Set it aside, and start the rematch? "
+                    "It can be resumed from the history."
+                )
+            )
         return table.start(earlier.header, bench=earlier.bench)
 
     await hosted.change_match(start_once)

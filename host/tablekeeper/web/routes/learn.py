@@ -12,12 +12,14 @@ from fastapi.responses import RedirectResponse
 from starlette.exceptions import HTTPException
 
 from tablekeeper.core.words import Text
+from tablekeeper.editions.likeliest import likeliest_options
 from tablekeeper.games import all_games
 from tablekeeper.games.practice import LEARNER
 from tablekeeper.games.protocol import AnyGame
 from tablekeeper.games.values import Refusal
 from tablekeeper.records.parsing import event_as_json
 from tablekeeper.web import learning
+from tablekeeper.web.context import TheApp
 from tablekeeper.web.failures import Failure
 from tablekeeper.web.rendering import page
 from tablekeeper.web.viewer import Viewer, Viewing
@@ -77,9 +79,10 @@ async def overview(viewer: Viewing) -> Response:
 
 
 @open_router.get("/{name}/sheet")
-async def teaching_sheet(game: Taught, viewer: Viewing) -> Response:
+async def teaching_sheet(game: Taught, app: TheApp, viewer: Viewing) -> Response:
     def draw() -> Response:
-        board = _board(game, viewer, learning.lesson_of(game).example, 0)
+        example = learning.lesson_of(game).example(likeliest_options(app.store, game))
+        board = _board(game, viewer, example, 0)
         return page("learn/sheet.html", viewer, game, **board)
 
     return await _in_turn(draw)

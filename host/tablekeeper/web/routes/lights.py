@@ -5,14 +5,16 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Response
 from pydantic import Field
 
+from tablekeeper.app.assembly import App
 from tablekeeper.app.hosted_table import HostedTable
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
 from tablekeeper.devices.lights.guide import Guide, path_guide, ring_guide, seats_guide
 from tablekeeper.devices.lights.link import LedLink
 from tablekeeper.devices.lights.settings import LightSettings
-from tablekeeper.editions import shelf
-from tablekeeper.editions.document import Edition, default_edition, games_with_editions
+from tablekeeper.editions.document import Edition
+from tablekeeper.editions.likeliest import editions_of
+from tablekeeper.games import all_games
 from tablekeeper.table.device_ids import LIGHTS
 from tablekeeper.web.bodies import Form
 from tablekeeper.web.context import AtTable, TheApp
@@ -44,10 +46,8 @@ class _SettingsForm(Form):
 Session = Annotated[LightSession, table_session(LightSession)]
 
 
-def _editions() -> list[Edition]:
-    saved = [found.edition for found in shelf.saved_editions() if found.edition]
-    editions = [*saved, *(default_edition(game.name) for game in games_with_editions())]
-    return [edition for edition in editions if edition.game.landmarks]
+def _editions(app: App) -> list[Edition]:
+    return [each for game in all_games().values() if game.landmarks for each in editions_of(app.store, game)]
 
 
 def _link(hosted: HostedTable) -> LedLink:
@@ -64,7 +64,7 @@ def lights_page(app: TheApp, hosted: AtTable, viewer: Viewing) -> Response:
         viewer,
         settings=app.settings.current.lights,
         mute=app.settings.current.panel.mute,
-        editions=_editions(),
+        editions=_editions(app),
         has_lights=hosted.devices.lights is not None,
         simulated=hosted.supervisor.is_simulating,
     )
@@ -87,16 +87,16 @@ async def guide_step(session: Session, hosted: AtTable, viewer: Viewing) -> Resp
 @router.post("/page/lights/begin")
 def begin(form: _GuideForm, session: Session, app: TheApp, hosted: AtTable) -> None:
     _link(hosted)
-    guide = _chosen_guide(form, app.settings.current.lights)
+    guide = _chosen_guide(form, app.settings.current.lights, _editions(app))
     hosted.loop.call(lambda table: session.begin(table, guide)).result()
 
 
-def _chosen_guide(form: _GuideForm, settings: LightSettings) -> Guide:
+def _chosen_guide(form: _GuideForm, settings: LightSettings, editions: list[Edition]) -> Guide:
     if not settings.leds("strip" if form.guide == "path" else "ring"):
         raise InputError(Text("The settings leave no LEDs for that. Check the number of LEDs."))
     if form.guide != "path":
         return ring_guide(settings) if form.guide == "ring" else seats_guide(settings, form.players)
-    for edition in _editions()[form.edition :]:
+    for edition in editions[form.edition :]:
         if landmarks := edition.game.landmarks:
             return path_guide(settings, landmarks.spaces(edition.record))
     raise InputError(Text("That edition is gone. Load the page again."))

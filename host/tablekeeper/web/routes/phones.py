@@ -8,6 +8,7 @@ from tablekeeper.app.addresses import invitation
 from tablekeeper.app.hosted_table import HostedTable
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
+from tablekeeper.table.snapshot import Snapshot
 from tablekeeper.web.bodies import Form
 from tablekeeper.web.context import AtTable, TheApp, app_of, match_on
 from tablekeeper.web.failures import Failure
@@ -23,6 +24,11 @@ open_router = APIRouter(include_in_schema=False)
 
 class _SeatForm(Form):
     seat: int
+
+
+class _AnswerForm(_SeatForm):
+    guest: str
+    agreed: bool
 
 
 class _CodeForm(Form):
@@ -63,7 +69,27 @@ def take_seat(form: _SeatForm, request: Request, hosted: AtTable) -> None:
     guest = hosted.seats.joining.holder(request.cookies.get("join"))
     if guest is None:
         raise Failure(403, "not_joined", Text("Scan the QR code on the table's screen first."))
-    hosted.seats.take(guest, _players(hosted, form), form.seat)
+    snapshot = hosted.loop.snapshot
+    players = _players(hosted, form)
+    is_theirs = hosted.seats.seat_of(guest, players) == form.seat
+    if not is_theirs:
+        (hosted.seats.ask if _has_a_secret(snapshot, form.seat) else hosted.seats.take)(
+            guest, players, form.seat
+        )
+    hosted.changes.announce()
+
+
+def _has_a_secret(snapshot: Snapshot, seat: int) -> bool:
+    if snapshot.stored is None:
+        return False
+    match = snapshot.stored.match
+    own, public = (match.game.view(match.state, snapshot.pending, viewer) for viewer in (seat, None))
+    return own != public
+
+
+@router.post("/page/seats/answer")
+def answer_guest(form: _AnswerForm, hosted: AtTable) -> None:
+    hosted.seats.answer(form.guest, _players(hosted, form), form.seat, agreed=form.agreed)
     hosted.changes.announce()
 
 

@@ -15,6 +15,7 @@ from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
 from tablekeeper.delivery.camera_station import CameraStation
 from tablekeeper.devices.camera.cameras import find_cameras
+from tablekeeper.editions.likeliest import likeliest_options
 from tablekeeper.games import all_games
 from tablekeeper.rooms import syllabus
 from tablekeeper.rooms.guide import Guide
@@ -33,7 +34,6 @@ if TYPE_CHECKING:
     from tablekeeper.vision import Profile
 
 router = APIRouter(prefix="/room", include_in_schema=False)
-_RECENT_MATCHES = 20
 _AGAIN = {"go": "/room"}
 Session = Annotated[RoomSession, table_session(RoomSession)]
 Percent = Annotated[float, Field(ge=0, le=100)]
@@ -222,13 +222,14 @@ def _profile(station: CameraStation) -> "tuple[Profile | None, Text | None]":
 
 
 def _edition_pieces(app: App, hosted: HostedTable) -> dict[str, object]:
-    """With their labels: of the match on the table, or else of the latest that used a camera."""
+    """With their labels: of the match on the table, or else of the likeliest edition."""
     stored = hosted.loop.snapshot.stored
-    headers = [stored.match.header] if stored else []
-    headers += [summary.header for summary in app.store.summaries(_RECENT_MATCHES)]
-    played = [(header.game, header.options) for header in headers]
-    for game, options in [*played, *((game, game.options_model()) for game in all_games().values())]:
+    for game in [*([stored.match.game] if stored else []), *all_games().values()]:
         if part := game.camera:
+            is_on_table = stored is not None and stored.match.game is game
+            options = (
+                stored.match.header.options if stored and is_on_table else likeliest_options(app.store, game)
+            )
             return {name: part.piece_label(name) for name in part.pieces(options)}
     return {}
 

@@ -8,10 +8,11 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Depends, Response
 
 from tablekeeper.core import files
+from tablekeeper.editions.likeliest import editions_of
 from tablekeeper.games import all_games
 from tablekeeper.records.tag_book import DEFAULT_DECK
 from tablekeeper.tags import tag_table
-from tablekeeper.tags.choosing import choose_deck, editions_of
+from tablekeeper.tags.choosing import choose_deck
 from tablekeeper.tags.deck import LONGEST_DECK_NAME, Deck, deck_names
 from tablekeeper.tags.importing import import_table
 from tablekeeper.web.bodies import Form, Upload

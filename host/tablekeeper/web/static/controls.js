@@ -37,6 +37,7 @@ export async function post(url, body = {}) {
       signal: AbortSignal.timeout(raw ? 120000 : 30000),
     });
     const answer = response.status === 413 ? { message: document.body.dataset.tooLarge } : await response.json();
+    if (answer?.code === "question") return confirm(answer.message) ? post(url, { ...body, sure: true }) : null;
     showToast(response.ok ? null : answer.message);
     return response.ok ? (answer ?? {}) : null;
   } catch {
@@ -64,6 +65,7 @@ async function send(control, fields) {
   // Left complete, it would be sent again by the first tap of the next answer.
   if (control.dataset.auto === "afresh") control.reset();
   if (!answer) return;
+  control.dispatchEvent(new Event("accepted"));
   const next = answer.go ?? control.dataset.go;
   if (next) location.assign(next);
   else if (answer.preview) showStep("preview", answer.preview);

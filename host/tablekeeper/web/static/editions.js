@@ -1,5 +1,6 @@
 // Adds and removes the rows of an edition's form, and uploads an edition's file.
 import { post } from "./controls.js";
+import { keepDraft } from "./drafts.js";
 
 // The rows are sent as a list, so their indices must have no gaps.
 function renumber(list) {
@@ -27,6 +28,7 @@ for (const section of document.querySelectorAll("[data-section]")) {
     if (list.children.length > 1) target.closest("li").remove();
     else empty(list.firstElementChild);
     renumber(list);
+    section.dispatchEvent(new Event("input", { bubbles: true }));
     section.querySelector("[data-add-row]").focus({ preventScroll: true });
   });
   // Enter goes on to the next row, and does not save a half-typed edition.
@@ -36,6 +38,18 @@ for (const section of document.querySelectorAll("[data-section]")) {
     (event.target.closest("li").nextElementSibling ?? addRow(list)).querySelector("input").focus();
   });
 }
+
+function makeRowsFor(names) {
+  for (const section of document.querySelectorAll("[data-section]")) {
+    const list = section.querySelector("ol");
+    const rows = new Set(names.filter((name) => name.startsWith(`rows.${section.dataset.section}[`)).map((name) => name.split("]")[0]));
+    while (list.children.length < rows.size) addRow(list);
+    while (list.children.length > Math.max(rows.size, 1)) list.lastElementChild.remove();
+  }
+}
+
+const form = document.querySelector("form.editions");
+if (form) keepDraft(form, makeRowsFor);
 
 document.getElementById("edition-file")?.addEventListener("change", async ({ target }) => {
   const [file] = target.files;
