@@ -64,7 +64,8 @@ def wilson_interval(hits, tries, z=1.96):
 
 
 def measure(name, player, variant, arguments):
-    record, matches = Record(), arguments.matches
+    record = Record()
+    matches = arguments.matches
     opponent = {"greedy": heuristics.choose, "careless": careless}[arguments.opponents]
     for number in range(matches):
         play_match(player, opponent, number % SEATS, variant, f"{arguments.seeds}/{variant}/{number}", record)

@@ -16,16 +16,19 @@ from tests.support.history import header_of, opened_store, store_match, whole_ma
 from tests.support.server import server_process
 
 SIZES = (100, 1000)
-STARTS, REQUESTS = 7, 15
+STARTS = 7
+REQUESTS = 15
 MEMBERS = [f"Member {number}" for number in range(20)]
-PICTURES_A_MATCH, PICTURE_BYTES = 12, 60_000
+PICTURES_A_MATCH = 12
+PICTURE_BYTES = 60_000
 PAGES = ("/history", "/history/players", "/history/matches/100")
 MOST_RATIO = 2
 
 
 def fill(count, with_pictures):
     """Whole four-player matches of each game in turn, among a club's members."""
-    draw, games = random.Random(0), list(all_games())
+    draw = random.Random(0)
+    games = list(all_games())
     with opened_store() as store:
         for number in range(count):
             name = games[number % len(games)]
@@ -81,7 +84,8 @@ def measure_once(times_ms):
 
 def compare(folder, with_pictures):
     """Whether the targets are met. The sizes take turns, so that a busy moment hits both."""
-    times_ms, megabytes = {size: defaultdict(list) for size in SIZES}, []
+    times_ms = {size: defaultdict(list) for size in SIZES}
+    megabytes = []
     for start in range(STARTS):
         for size in SIZES:
             os.environ["TABLEKEEPER_HOME"] = str(Path(folder, str(size)))

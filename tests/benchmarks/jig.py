@@ -21,7 +21,8 @@ from tablekeeper.jig.measurements import wilson_interval
 from tests.support.jig import bench_run
 from tests.support.readers import Watched
 
-SEEDS, DECK = 20, 81
+SEEDS = 20
+DECK = 81
 
 
 def planted_deck(seed):

@@ -12,7 +12,8 @@ from tablekeeper.bench.pad import BenchPad, roll_of_uids
 from tablekeeper.core.clock import SystemClock
 from tests.support.readers import CAPTURED_UID, Watched, spi_modules
 
-PASSES, PASS_S = 10_000, 0.06
+PASSES = 10_000
+PASS_S = 0.06
 
 
 @dataclass
@@ -41,12 +42,14 @@ def count_passes(passes, frame_fault_rate, seed=0):
 
 def poll_cost(name, pad, poll, polls):
     """Prints and gives the mean number of transfers."""
-    transfers, start_s = [], pad.clock.now_s()
+    transfers = []
+    start_s = pad.clock.now_s()
     for _ in range(polls):
         before = pad.chip.transfers
         poll()
         transfers.append(pad.chip.transfers - before)
-    mean, time_ms = sum(transfers) / polls, 1000 * (pad.clock.now_s() - start_s) / polls
+    mean = sum(transfers) / polls
+    time_ms = 1000 * (pad.clock.now_s() - start_s) / polls
     print(
         f"{name}: mean {mean:.1f} transfers ({min(transfers)} to {max(transfers)}), {time_ms:.1f} ms a poll"
     )
@@ -79,7 +82,8 @@ def idle_cpu_share():
 def main():
     ratio = transfer_ratio()
     print(f"empty poll: 1/{ratio:.0f} of the package's transfers (target 1/100)")
-    clean, faulty = count_passes(PASSES, 0), count_passes(PASSES, 0.05)
+    clean = count_passes(PASSES, 0)
+    faulty = count_passes(PASSES, 0.05)
     print(f"{PASSES} passes, no faults: {clean} (target: all read)")
     print(f"{PASSES} passes, 5% of frames lost or damaged: {faulty} (target: 98% read)")
     print(f"idle polling of the bench on the real clock: {idle_cpu_share():.1%} of a core")

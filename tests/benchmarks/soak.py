@@ -28,7 +28,8 @@ def main():
     for name, count in sorted(counts.items()):
         print(f"{name}: {count}")
     calm_mb = soak.rss_mb[KILLED_MATCHES + WARM_UP_MATCHES :]
-    early_mb, late_mb = statistics.median(calm_mb[:20]), statistics.median(calm_mb[-20:])
+    early_mb = statistics.median(calm_mb[:20])
+    late_mb = statistics.median(calm_mb[-20:])
     print(f"memory in the 20 matches after warming up (baseline): {early_mb:.1f} MB")
     print(f"memory in the last 20: {late_mb:.1f} MB")
     print(f"minutes: {(time.monotonic() - started_s) / 60:.0f}")

@@ -41,7 +41,8 @@ def p95(times_ms):
 
 
 def report(name, times_ms):
-    median_ms, most_ms = statistics.median(times_ms), max(times_ms)
+    median_ms = statistics.median(times_ms)
+    most_ms = max(times_ms)
     print(f"{name}: median {median_ms:.1f} ms, p95 {p95(times_ms):.1f} ms, most {most_ms:.1f} ms")
 
 
@@ -55,12 +56,14 @@ def floor_ms(folder):
     """One poll with a tag on the pad, plus one commit."""
     pad = BenchPad(SystemClock())
     pad.place("04:A8:1D:12:DE:5F:80")
-    reader, times_ms = pad.open_reader(), []
+    reader = pad.open_reader()
+    times_ms = []
     with closing(Database(Path(folder, "floor.db"))) as database:
         store = MatchStore(database)
         stored = store.create(parse_header(FOUR_PLAYERS))
         for fields in honest_match(1, 4, 20)[0][:SAMPLES]:
-            event, started_s = parse_event(stored.match.game, fields), time.perf_counter()
+            event = parse_event(stored.match.game, fields)
+            started_s = time.perf_counter()
             reader.poll()
             stored = store.append(stored, [event], Source("benchmark"))
             times_ms.append((time.perf_counter() - started_s) * 1000)
@@ -70,7 +73,9 @@ def floor_ms(folder):
 def touches(server):
     """Plays a match, and yields each card's event, the moment, and the way to touch it to the pad."""
     gc.freeze()  # As `serve` does.
-    match_id, draw, count = server.start(FOUR_PLAYERS), random.Random(1), 0
+    match_id = server.start(FOUR_PLAYERS)
+    draw = random.Random(1)
+    count = 0
     wait_until(lambda: server.loop.snapshot.has_working("reader"))
     for seq, event in enumerate(honest_match(1, 4, 20)[0], 1):
         if event["do"] != "play":
@@ -122,7 +127,8 @@ def tag_to_led_ms(folder):
         # With nothing blinking, the first change on the strip is the card's doing.
         server.devices.lights.hold(True)
         for event, at_s, touch in touches(server):
-            before, match = board.colours(), server.loop.snapshot.stored.match
+            before = board.colours()
+            match = server.loop.snapshot.stored.match
             # A lead only makes its seat blink, which cannot be seen while the lights are held.
             changes = held_lights(match) != held_lights(after(match, event))
             touch()
@@ -153,7 +159,9 @@ def long_match_ms():
 def main():
     with tempfile.TemporaryDirectory(dir=Path.home()) as folder:
         os.environ["TABLEKEEPER_HOME"] = folder
-        floor, page, led = floor_ms(folder), tag_to_page_ms(), tag_to_led_ms(folder)
+        floor = floor_ms(folder)
+        page = tag_to_page_ms()
+        led = tag_to_led_ms(folder)
         length, first, last, undo = long_match_ms()
     report("one poll plus one commit (floor)", floor)
     report("tag to page", page)
@@ -162,7 +170,7 @@ def main():
     report("first event of a match (baseline)", first)
     report(f"event {length} of 10 players and 20 rounds", last)
     report("its undo", undo)
-    met = p95(page) < min(100, 3 * p95(floor)) and p95(led) < 100 and max(last + undo) <= 50
+    met = p95(page) < min(100, 1.8 * p95(floor)) and p95(led) < 100 and max(last + undo) <= 50
     print("All targets are met." if met else "A target is missed.")
     return 0 if met else 1
 

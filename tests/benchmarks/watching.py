@@ -63,23 +63,25 @@ def peak_mb(pid):
 
 
 def teach_on_the_page():
-    scene, clock = Scene(PIECES), BenchClock()
+    scene = Scene(PIECES)
+    clock = BenchClock()
     corners = np.array(corners_px()) * SIZE_PX[0] / PICTURE_PX[0]
     fields = {"width_mm": WIDTH_MM, "depth_mm": DEPTH_MM, "corners_px": corners.tolist(), "pieces": PIECES}
     views = ["empty", "carpet", *syllabus.views_of(PIECES, list(filter(scene.can_open, PIECES)))]
     pictures = [photograph(scene.posed_for(view)) for view in views]
     with closing(Room(ProfileFile("room"), CameraSettings())) as room:
-        course = TeachingSession(Lesson(make_layout(fields)), views, room, clock, {})
-        examining_s, started_s = 0, time.process_time()
+        session = TeachingSession(Lesson(make_layout(fields)), views, room, clock, {})
+        examining_s = 0
+        started_s = time.process_time()
         for view, picture in zip(views, pictures, strict=True):
-            assert course.prompt.view == view, course.prompt
+            assert session.prompt.view == view, session.prompt
             before_s = time.thread_time()
             for _ in range(2):
-                course.see(Frame.of_jpeg(picture))
+                session.see(Frame.of_jpeg(picture))
                 clock.sleep(STILL_S)
             examining_s += time.thread_time() - before_s
         room.background.submit(int).result()
-        assert (course.prompt.phase, course.prompt.weak) == ("checking", ()), course.prompt
+        assert (session.prompt.phase, session.prompt.weak) == ("checking", ()), session.prompt
     print(f"teaching {len(PIECES)} pieces, {len(views)} pictures: {examining_s / len(views):.2f} s each")
     print(
         f"  learning and self-check: {time.process_time() - started_s - examining_s:.0f} s of processor time"
@@ -88,7 +90,8 @@ def teach_on_the_page():
 
 
 def share_of_core(pid, meanwhile):
-    started_s, used_s = time.monotonic(), processor_s(pid)
+    started_s = time.monotonic()
+    used_s = processor_s(pid)
     while time.monotonic() - started_s < WATCH_S:
         meanwhile()
         time.sleep(PAGE_PAUSE_S)
@@ -116,7 +119,8 @@ def watch():
 
 
 def baselines(frames):
-    referee, last = Referee(ProfileFile("room").load(())), np.zeros(SIZE_PX[::-1], np.uint8)
+    referee = Referee(ProfileFile("room").load(()))
+    last = np.zeros(SIZE_PX[::-1], np.uint8)
 
     def compare(picture):
         return cv2.absdiff(

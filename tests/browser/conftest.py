@@ -25,7 +25,8 @@ def server():
 @pytest.fixture
 def visit(chromium):
     """Opens an address in a browser of its own. Any script error fails the test."""
-    contexts, errors = [], []
+    contexts = []
+    errors = []
 
     def open_page(url, screen=DESKTOP, language="en", **more):
         contexts.append(chromium.new_context(locale=language, **screen, **more))

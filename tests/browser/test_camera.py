@@ -61,7 +61,8 @@ def test_a_room_is_taught_on_the_page(visit, photograph):
         page.get_by_label("The room has a carpet").uncheck()
         page.locator("#start").click()
 
-        prompt, room = page.locator('[data-slot="prompt"]'), server.rig.room
+        prompt = page.locator('[data-slot="prompt"]')
+        room = server.rig.room
         expect(prompt).to_contain_text("armchair: put it on its spot")
         page.get_by_role("button", name="Hand over the box").click()
         expect(prompt).to_contain_text("A hand or a stick is over the box.")

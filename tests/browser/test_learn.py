@@ -43,7 +43,8 @@ def test_practice_on_a_phone_in_japanese_keeps_its_place(server, visit, photogra
     assert not overflows_sideways(page)
     page.keyboard.press("Enter")
     expect(board).not_to_have_attribute("data-address", dealt)
-    moved, shown = board.get_attribute("data-address"), board.inner_text()
+    moved = board.get_attribute("data-address")
+    shown = board.inner_text()
 
     page.reload()
     expect(board).to_have_text(shown, use_inner_text=True)

@@ -11,7 +11,8 @@ class Hands:
     """Each call waits until the page shows that so many more entries were logged."""
 
     def __init__(self, page, server):
-        self.page, self.server = page, server
+        self.page = page
+        self.server = server
         self.seq = int(page.locator("#live").get_attribute("data-seq"))
 
     def _await(self, entries):

@@ -229,7 +229,8 @@ STATES = st.sampled_from(
 
 @given(st.lists(st.tuples(STATES, STATES), max_size=6))
 def test_no_history_with_a_topple_or_an_untidy_end_is_paid(history):
-    watch, toppled = Watch(), False
+    watch = Watch()
+    toppled = False
     for piano, sofa in [("absent", "placed"), *history, ("placed", "placed")]:
         toppled |= "toppled" in (piano, sofa)
         if watch.show(seen(piano=piano, sofa=sofa)):

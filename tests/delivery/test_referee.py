@@ -24,13 +24,16 @@ from tablekeeper.vision import decode_picture
 from tests.support.camera import ARRIVE, HELPER, PAY, UNDO, header, seen
 from tests.support.packen_wirs import deliver
 
-PAID, UNPAID = (PAY, PAY, 0), (0, 0, 0)
+PAID = (PAY, PAY, 0)
+UNPAID = (0, 0, 0)
 STATES = {"outside": "absent", "carpet": "on_carpet", "spot": "placed", "toppled": "toppled"}
 
 
 class Stage:
     def __init__(self, store):
-        self.store, self.clock, self.room = store, BenchClock(), BenchRoom()
+        self.store = store
+        self.clock = BenchClock()
+        self.room = BenchRoom()
         self.room.stock(["dresser"])
         self.camera = BenchCamera(self.room, self.clock)
         self.profile = SimpleNamespace(piece_names=["dresser", "chair", "sofa"])

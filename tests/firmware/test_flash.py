@@ -138,10 +138,8 @@ def test_no_pico_at_all(tablekeeper):
 def test_a_pico_with_other_firmware_is_not_written_to(tablekeeper, usb):
     with OtherDevice() as device:
         usb(lambda: [usb_port(device.port, pid=0x000A)])
-        found, chosen = (
-            tablekeeper("firmware", "flash"),
-            tablekeeper("firmware", "flash", "--port", device.port),
-        )
+        found = tablekeeper("firmware", "flash")
+        chosen = tablekeeper("firmware", "flash", "--port", device.port)
         assert device.heard() == b""
     assert (found.code, chosen.code) == (1, 2)
     assert "something other than MicroPython" in found.err

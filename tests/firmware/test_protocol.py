@@ -74,7 +74,8 @@ def test_malformed_runs_are_refused(word):
 
 def test_the_conversation_in_the_manual_is_what_the_firmware_says():
     conversation = re.findall(r"^(host|Pico) +(#.*)$", MANUAL.read_text(), re.MULTILINE)
-    controller, reply = Controller(), None
+    controller = Controller()
+    reply = None
     for speaker, line in conversation:
         (words,) = lines_in(line.encode() + b"\n")
         if speaker == "host":

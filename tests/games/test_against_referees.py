@@ -10,7 +10,8 @@ from tests.support.referees.packen_wirs import PackenWirsReferee
 from tests.support.referees.xactika import XactikaReferee
 
 UNDO = {"do": "undo"}
-MOST_LINES, LINES_AFTER_THE_END = 600, 8
+MOST_LINES = 600
+LINES_AFTER_THE_END = 8
 
 
 def next_event(referee, draw):
@@ -27,7 +28,9 @@ def random_transcript(game, referee, draw):
     """The lines, the numbers of the illegal ones, and the result."""
     players = [f"P{seat}" for seat in range(referee.seats)]
     lines = [{"format": 1, "game": game, "players": players, "options": referee.options()}]
-    standing, illegal, late_lines = [referee], [], 0
+    standing = [referee]
+    illegal = []
+    late_lines = 0
     while len(lines) < MOST_LINES and late_lines < LINES_AFTER_THE_END:
         late_lines += standing[-1].finished
         lines.append(event := next_event(standing[-1], draw))

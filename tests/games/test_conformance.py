@@ -55,7 +55,8 @@ class Moment:
 
 
 def header_of(name, variation):
-    game, variations = games.all_games()[name], VARIATIONS.get(name, [{}])
+    game = games.all_games()[name]
+    variations = VARIATIONS.get(name, [{}])
     players = [f"<i>P{seat}" for seat in range(game.seats[-1] if variation else game.seats[0])]
     return {"format": 1, "game": name, "players": players, "options": variations[variation % len(variations)]}
 
@@ -74,13 +75,15 @@ def playthrough(name, variation):
     """Each moment with what was done at it, and the finished match."""
     match = Match.begin(parsing.parse_header(header_of(name, variation)))
     opening = [parsing.parse_event(match.game, fields) for fields in OPENINGS.get(name, [])]
-    pending, moments = match.game.idle, []
+    pending = match.game.idle
+    moments = []
     while not match.outcome.finished:
         assert len(moments) < MOST_INPUTS
         sensed = opening.pop(0) if opening else match.game.act(match.state, pending, f"seed {variation}")
         after, next_pending, events = react(match, pending, sensed)
         moments.append(Moment(match, pending, sensed, events))
-        match, pending = after, next_pending
+        match = after
+        pending = next_pending
     return moments, match
 
 
@@ -125,7 +128,8 @@ def test_the_replay_command_gives_the_same_result(played, tablekeeper, tmp_path)
 
 def test_undo_goes_back_through_every_state_that_a_fresh_replay_has(played):
     moments, match = played
-    fresh, states = Match.begin(match.header), []
+    fresh = Match.begin(match.header)
+    states = []
     for event in log_of(moments):
         states.append((fresh.state, repr(fresh.state)))
         fresh = fresh.after(event)
@@ -138,25 +142,30 @@ def test_undo_goes_back_through_every_state_that_a_fresh_replay_has(played):
 
 def test_any_event_at_any_moment_is_described_or_explained_in_both_languages(played):
     moments, end = played
-    chance, log, refused = random.Random(0), log_of(moments), 0
+    chance = random.Random(0)
+    log = log_of(moments)
+    refused = 0
     for match in [*(moment.match for moment in moments), end]:
         for event in chance.sample(log, 3):
             try:
                 sentence = match.after(event).describe_last()
             except Refusal as refusal:
-                sentence, refused = match.explain(refusal), refused + 1
+                sentence = match.explain(refusal)
+                refused = refused + 1
             assert all(Translator(language).say(sentence) for language in ("en", "ja"))
     assert refused
 
 
 def test_the_lights_name_only_places_that_the_strip_has(played):
     moments, end = played
-    game, lights = end.game, []
+    game = end.game
+    lights = []
     for moment in moments:
         match = moment.match
         lights += game.lights(match.state, moment.pending)
         for event in moment.events:
-            before, match = match, match.after(event)
+            before = match
+            match = match.after(event)
             cues = game.cues(before.state, event, match.state)
             lights += [light for cue in cues for frame, _ in cue.steps for light in frame]
     assert [Marker(light.place, light.colour, light.pattern) for light in set(lights)]
@@ -179,7 +188,8 @@ def public(before, sensed):
 @pytest.mark.parametrize("name", NAMES)
 def test_a_face_down_card_looks_like_any_other_that_could_have_been_there(name):
     moments, end = playthrough(name, 0)
-    game, compared = end.game, 0
+    game = end.game
+    compared = 0
 
     def face_down(moment, card):
         return game.reading(moment.match.state, moment.pending, card) is Reading.FACE_DOWN
@@ -236,6 +246,7 @@ def test_nothing_outside_a_games_folder_imports_it():
 
 
 def test_a_game_has_only_the_parts_that_it_declares():
-    third, packen_wirs = games.all_games()[THIRD], games.all_games()["packen-wirs"]
+    third = games.all_games()[THIRD]
+    packen_wirs = games.all_games()["packen-wirs"]
     assert (third.lesson, third.camera) == (None, None)
     assert packen_wirs.lesson.steps and packen_wirs.camera.pieces(packen_wirs.options_model())

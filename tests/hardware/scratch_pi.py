@@ -71,7 +71,9 @@ def write(path, text):
 
 class ScratchPi:
     def __init__(self, folder):
-        self.root, self.state, self.bin = folder / "root", folder / "state", folder / "bin"
+        self.root = folder / "root"
+        self.state = folder / "state"
+        self.bin = folder / "bin"
         self.checkout = folder / "my checkout"
         for name, text in SYSTEM_FILES.items():
             write(self.root / name, text)

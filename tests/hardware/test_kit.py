@@ -57,7 +57,8 @@ def test_the_pictures_are_current():
 
 
 def test_a_picture_shows_the_nearer_solid():
-    near, far = box((0, 10), (0, 1), (0, 10)), box((-5, 15), (5, 6), (-5, 15))
+    near = box((0, 10), (0, 1), (0, 10))
+    far = box((-5, 15), (5, 6), (-5, 15))
     view = View("Two plates", [(near, (255, 0, 0)), (far, (0, 0, 255))], 0, 0)
     picture = Image.open(BytesIO(Sheet([view], 1, (100, 100)).png()))
     assert [np.argmax(picture.getpixel(at)) for at in ((50, 50), (15, 50))] == [0, 2]
@@ -72,7 +73,8 @@ def test_the_generated_files_stay_small():
 def test_a_target_is_current_true_to_scale_and_inside_the_margins(name):
     saved = (ROOT / f"calibration/targets/{name}.pdf").read_bytes()
     assert saved == targets.pdf(name, Sizes()), "Run: python -m hardware"
-    page, margin = ink(name), 7 * PX_PER_MM
+    page = ink(name)
+    margin = 7 * PX_PER_MM
     assert page.sum() == page[margin:-margin, margin:-margin].sum()
     assert page[round((297 / 2 + 134.2) * PX_PER_MM)].sum() / PX_PER_MM == pytest.approx(100, abs=0.5)
 

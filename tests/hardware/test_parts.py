@@ -122,7 +122,10 @@ def test_other_sizes_are_watertight_too(variant):
 def test_the_lid_takes_the_stated_modules():
     lid = shipped("pad-lid")
     found = holes(lid, 3.5)
-    screws, buttons, buzzer, ring = [3 + FIT_MM] * 4, [12 + FIT_MM] * 7, [13 + FIT_MM], [66 + 2 * FIT_MM]
+    screws = [3 + FIT_MM] * 4
+    buttons = [12 + FIT_MM] * 7
+    buzzer = [13 + FIT_MM]
+    ring = [66 + 2 * FIT_MM]
     assert widths(found) == screws + buttons + buzzer + ring
     assert (60 + 3, 40 + 3) in [hole[:2] for hole in found]
     assert 52 - 2 * FIT_MM in [measure(island)[0] for island in lid.slice(3.5).decompose()]
@@ -188,7 +191,8 @@ def test_everything_fits_in_the_pad(sizes):
 
 
 def test_each_shapes_button_is_beside_its_led():
-    buttons, lights = Pad(Sizes()).buttons, LightSettings()
+    buttons = Pad(Sizes()).buttons
+    lights = LightSettings()
     assert buttons.keys() == BUTTON_GPIO.keys()
     for index, shape in enumerate(["ball", "cube", "cone", "star"]):
         x, y = buttons[shape]

@@ -128,7 +128,8 @@ def test_uninstalling_leaves_only_the_data(pi):
 def test_the_hotspot_and_the_card_agree(pi):
     name = "卓; a&b $HOME\\"
     result = succeed(pi, f"--hotspot-name={name}", "--country", "JP")
-    profile, password = ini(pi.read(PROFILE)), pi.read(PASSWORD).strip()
+    profile = ini(pi.read(PROFILE))
+    password = pi.read(PASSWORD).strip()
     assert bytes(map(int, profile["wifi"]["ssid"].rstrip(";").split(";"))).decode() == name
     assert (profile["wifi"]["mode"], profile["ipv4"]["address1"]) == ("ap", "10.42.0.1/24")
     assert len(password) == 12

@@ -120,6 +120,7 @@ def test_the_drawings_are_current():
     require_program("dot", "sudo apt install graphviz")
     assert {path.stem for path in (ROOT / "hardware/diagrams").iterdir()} == set(circuits())
     for name, wires in circuits().items():
-        saved, words = read(f"hardware/diagrams/{name}.svg"), re.compile(r"<text[^>]*>([^<]*)")
+        saved = read(f"hardware/diagrams/{name}.svg")
+        words = re.compile(r"<text[^>]*>([^<]*)")
         assert saved.endswith(stamp(wires)), f"{name} is stale. Run: python -m hardware"
         assert sorted(words.findall(saved)) == sorted(words.findall(svg(wires)))

@@ -88,7 +88,8 @@ def test_confidence_intervals(hits, trials, interval):
 def test_a_chip_that_goes_deaf_during_the_test_is_the_jigs_fault(pad, monkeypatch, reads_before):
     pad.place(CAPTURED_UID)
     reader = pad.open_reader()
-    read_once, count = reader.read_once, itertools.count()
+    read_once = reader.read_once
+    count = itertools.count()
 
     def read_and_go_deaf(uid):
         pad.chip.faults.deaf |= next(count) == reads_before

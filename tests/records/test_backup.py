@@ -170,7 +170,8 @@ def test_a_large_database_is_checked_before_it_is_restored_too(archive, tablekee
 
 
 def test_a_cut_or_altered_archive_is_refused_or_restores_exactly(archive, home, tablekeeper):
-    whole, codes = archive.path.read_bytes(), set()
+    whole = archive.path.read_bytes()
+    codes = set()
     tablekeeper("restore", archive.path)
     places = [*range(0, len(whole), len(whole) // 6), *range(len(whole) - 160, len(whole), 7)]
     for data in [
@@ -208,7 +209,9 @@ def test_restore_checks_the_free_space_first(archive, tablekeeper, monkeypatch):
 
 @pytest.mark.parametrize("failing_move", [2, 5, 8])
 def test_a_failure_half_way_puts_everything_back(archive, home, tablekeeper, monkeypatch, failing_move):
-    before, moves, move = files_in(home), [], shutil.move
+    before = files_in(home)
+    moves = []
+    move = shutil.move
 
     def unreliable(source, target, **options):
         moves.append(source)
@@ -222,7 +225,8 @@ def test_a_failure_half_way_puts_everything_back(archive, home, tablekeeper, mon
 
 
 def test_a_backup_taken_during_play_is_of_one_moment(home, tmp_path, tablekeeper):
-    stop, paths = threading.Event(), [tmp_path / f"{number}.zip" for number in range(2)]
+    stop = threading.Event()
+    paths = [tmp_path / f"{number}.zip" for number in range(2)]
 
     def play(store, match):
         while not stop.is_set():
@@ -245,7 +249,8 @@ def test_a_backup_taken_during_play_is_of_one_moment(home, tmp_path, tablekeeper
 
 
 def test_a_damaged_database_does_not_replace_a_good_backup(archive, home, tablekeeper):
-    good, ruined = archive.path.read_bytes(), spoil_a_page(files_in(home))["tablekeeper.db"]
+    good = archive.path.read_bytes()
+    ruined = spoil_a_page(files_in(home))["tablekeeper.db"]
     (home / "tablekeeper.db").write_bytes(ruined)
     run = tablekeeper("backup", archive.path)
     assert run.code == 2 and "damaged" in run.err

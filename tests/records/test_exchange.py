@@ -84,7 +84,8 @@ def test_a_bench_match_does_not_come_back_real(tablekeeper, export, move_to):
 def test_a_match_is_known_again_with_or_without_its_uuid(tablekeeper, export, move_to, tmp_path):
     with opened_store() as store:
         store_match(store, HEADER)
-    exported, plain = export(), tmp_path / "plain.jsonl"
+    exported = export()
+    plain = tmp_path / "plain.jsonl"
     plain.write_text(jsonl(HEADER.as_json(), *map(parsing.event_as_json, whole_match(HEADER))), "utf-16")
     for place, order in {
         "home": [plain, exported],
@@ -131,7 +132,8 @@ def test_a_match_finished_elsewhere_is_continued_but_not_while_on_the_table(tabl
 def test_a_match_that_went_two_ways_is_refused_with_a_fix_that_works(tablekeeper, export):
     with opened_store() as store:
         store_match(store, HEADER)
-    path, before = export(), stored_state()
+    path = export()
+    before = stored_state()
     first, *others = map(json.loads, path.read_text().splitlines())
     path.write_text(jsonl(first, others[0], xactika.UNDO))
     refused = tablekeeper("matches", "import", path)
@@ -174,7 +176,8 @@ def test_a_bad_played_field_is_named(tablekeeper, tmp_path, played):
 
 def test_too_long_a_match_is_not_imported(tablekeeper, tmp_path, monkeypatch):
     monkeypatch.setattr("tablekeeper.records.importing.MOST_EVENTS", 2)
-    path, codes = tmp_path / "long.jsonl", []
+    path = tmp_path / "long.jsonl"
+    codes = []
     for events in ([xactika.START, xactika.UNDO, xactika.START], [xactika.START, xactika.UNDO]):
         path.write_text(jsonl(xactika.header(), *events))
         codes.append(tablekeeper("matches", "import", path).code)

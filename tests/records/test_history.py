@@ -45,7 +45,8 @@ def summary_of(scores, winners, players=None, **options):
 
 def test_wins_and_bids_add_up_to_scores_worked_out_without_the_engine(store):
     header = header_of("xactika", xactika.NAMES[:3], variant="bid", rounds=1)
-    won, exact = [0, 0, 0], [0, 0, 0]
+    won = [0, 0, 0]
+    exact = [0, 0, 0]
     for seed in range(12):
         events, scores = xactika.honest_match(seed, 3, 1, "bid")
         store_match(store, header, parsed(header, events))

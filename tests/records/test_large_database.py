@@ -34,7 +34,8 @@ def spoil_the_pictures():
 
 
 def test_a_write_waits_for_the_check_and_reads_do_not(monkeypatch):
-    may_finish, check = threading.Event(), database._check_every_page
+    may_finish = threading.Event()
+    check = database._check_every_page
     monkeypatch.setattr(
         database, "_check_every_page", lambda *arguments: may_finish.wait(PATIENCE_S) and check(*arguments)
     )

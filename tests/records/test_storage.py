@@ -23,7 +23,8 @@ def exported(tablekeeper, match_id):
 
 def test_after_kill_9_at_any_moment_every_acknowledged_event_is_there(tablekeeper):
     events, _ = honest_match(3, seats=10, rounds=20, scanned=True)
-    draw, acknowledged = random.Random(1), 0
+    draw = random.Random(1)
+    acknowledged = 0
     for life in range(4):
         with server_process() as server:
             match_id = server.start(header(10, rounds=20)) if life == 0 else "1"

@@ -19,7 +19,8 @@ def chair_moved(by_mm):
 
 
 def stillness_of(*pictures):
-    stillness, frames = Stillness(), [Frame.of_jpeg(as_jpeg(picture)) for picture in (PICTURE, *pictures)]
+    stillness = Stillness()
+    frames = [Frame.of_jpeg(as_jpeg(picture)) for picture in (PICTURE, *pictures)]
     stillness.look_at(tuple(corners_px()), frames[0])
     return [stillness.still_for_s(frame, number) for number, frame in enumerate(frames)][1:]
 

@@ -47,13 +47,13 @@ def room():
         yield room
 
 
-def course_of(room, *views, lesson=None, known=None):
+def session_of(room, *views, lesson=None, known=None):
     return TeachingSession(lesson or Lesson(make_layout(ROOM)), views, room, CLOCK, {}, known)
 
 
-def learnt(course, room):
+def learnt(session, room):
     room.background.submit(int).result()
-    return course.prompt
+    return session.prompt
 
 
 def bare_lesson():
@@ -80,49 +80,51 @@ SPOT = posed("dresser/spot")
     ],
 )
 def test_an_unfit_picture_is_rejected_with_the_reason(room, picture, words):
-    course = course_of(room, "dresser/spot", "dresser/open", lesson=bare_lesson())
-    prompt = show(course, picture)
+    session = session_of(room, "dresser/spot", "dresser/open", lesson=bare_lesson())
+    prompt = show(session, picture)
     assert prompt.view == "dresser/spot"
     assert words in str(prompt.objection)
-    prompt = show(course, SPOT)
+    prompt = show(session, SPOT)
     assert (prompt.view, prompt.objection) == ("dresser/open", None)
 
 
 def test_no_picture_is_taken_until_the_scene_is_still(room):
-    course = course_of(room, "empty", "carpet")
-    assert show(course, *[posed("empty"), posed("carpet")] * 2, for_s=0.6).view == "empty"
+    session = session_of(room, "empty", "carpet")
+    assert show(session, *[posed("empty"), posed("carpet")] * 2, for_s=0.6).view == "empty"
 
 
 def test_skipping_insisting_and_going_back(room):
-    course = course_of(room, *syllabus.views_of(["dresser"], ["dresser"]), lesson=bare_lesson())
-    course.skip("dresser/spot")
-    assert course.prompt.view == "dresser/spot"
-    assert "Nothing has changed" in str(show(course, SPOT, SPOT // 2, SPOT).objection)
+    session = session_of(room, *syllabus.views_of(["dresser"], ["dresser"]), lesson=bare_lesson())
+    session.skip("dresser/spot")
+    assert session.prompt.view == "dresser/spot"
+    assert "Nothing has changed" in str(show(session, SPOT, SPOT // 2, SPOT).objection)
     for _ in range(2):
-        course.insist("dresser/open")
-    assert course.prompt.progress == (2, 7)
-    course.back()
-    assert show(course, SPOT).view == "dresser/open"
-    course.skip("dresser/open")
-    assert course.prompt.view == "dresser/standing-1"
+        session.insist("dresser/open")
+    assert session.prompt.progress == (2, 7)
+    session.back()
+    assert show(session, SPOT).view == "dresser/open"
+    session.skip("dresser/open")
+    assert session.prompt.view == "dresser/standing-1"
 
 
 def test_a_picture_that_teaches_nothing_is_asked_for_again(room):
-    course = course_of(room, "いす/spot", lesson=bare_lesson().with_picture("dresser/spot", posed("carpet")))
-    show(course, posed("いす/spot"))
-    assert learnt(course, room).view == "dresser/spot"
+    session = session_of(
+        room, "いす/spot", lesson=bare_lesson().with_picture("dresser/spot", posed("carpet"))
+    )
+    show(session, posed("いす/spot"))
+    assert learnt(session, room).view == "dresser/spot"
     assert not room.profiles.path.exists()
 
 
 def test_a_room_is_taught_checked_and_one_piece_redone(room):
     views = ["empty", "carpet", "dresser/spot", "dresser/open"]
-    course = course_of(room, *views, "いす/spot")
+    session = session_of(room, *views, "いす/spot")
     assert "previous piece" in str(
-        show(course, *map(posed, views[:3]), posed("dresser/open"), _with_chair("dresser/open")).objection
+        show(session, *map(posed, views[:3]), posed("dresser/open"), _with_chair("dresser/open")).objection
     )
-    show(course, posed("いす/spot"))
-    assert learnt(course, room).phase == "checking"
-    prompt = show(course, TIDY)
+    show(session, posed("いす/spot"))
+    assert learnt(session, room).phase == "checking"
+    prompt = show(session, TIDY)
     assert (prompt.phase, prompt.weak) == ("passed", ())
 
     first = room.referee().result()
@@ -132,7 +134,7 @@ def test_a_room_is_taught_checked_and_one_piece_redone(room):
     assert show(recheck, moved(TIDY, 10)).phase == "passed"
 
     lesson = first.profile.lesson.without_pictures_of("いす")
-    again = course_of(room, "いす/spot", "いす/lying-1", lesson=lesson, known=first.profile)
+    again = session_of(room, "いす/spot", "いす/lying-1", lesson=lesson, known=first.profile)
     show(again, posed("いす/spot"), posed("いす/lying-1"))
     assert learnt(again, room).weak == ()
     second = room.referee().result()

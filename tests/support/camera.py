@@ -3,7 +3,9 @@
 from tablekeeper.vision import CarpetVerdict, PieceVerdict, Verdict
 from tests.support import packen_wirs
 
-ARRIVE, HELPER, UNDO = {"do": "arrive", "seat": 0, "card": "a"}, packen_wirs.helper(1), packen_wirs.UNDO
+ARRIVE = {"do": "arrive", "seat": 0, "card": "a"}
+HELPER = packen_wirs.helper(1)
+UNDO = packen_wirs.UNDO
 PAY = 2
 
 

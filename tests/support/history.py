@@ -32,11 +32,15 @@ def header_of(game, players=PLAYERS, **options):
 @cache
 def whole_match(header, seed="seed"):
     """Its events."""
-    game, match, pending, events = header.game, Match.begin(header), header.game.idle, []
+    game = header.game
+    match = Match.begin(header)
+    pending = header.game.idle
+    events = []
     while not match.outcome.finished:
         sensed = game.act(match.state, pending, seed)
         if isinstance(sensed, Event):
-            match, sensed = match.after(sensed), Settled(sensed)
+            match = match.after(sensed)
+            sensed = Settled(sensed)
             events.append(sensed.event)
         reaction = game.react(match.state, pending, sensed)
         assert reaction.refusal is None
@@ -73,7 +77,8 @@ def csv_rows(data):
 
 
 def jpeg(colour="tan"):
-    picture, saved = Image.new("RGB", (160, 120), colour), io.BytesIO()
+    picture = Image.new("RGB", (160, 120), colour)
+    saved = io.BytesIO()
     ImageDraw.Draw(picture).rectangle((40, 30, 120, 90), "firebrick")
     picture.save(saved, "JPEG")
     return saved.getvalue()

@@ -9,7 +9,9 @@ from tablekeeper.devices.lights.link import LedLink
 from tablekeeper.devices.lights.settings import LightSettings
 
 DARK = (0, 0, 0)
-RED, GREEN, BLUE = (200, 0, 0), (0, 200, 0), (0, 0, 200)
+RED = (200, 0, 0)
+GREEN = (0, 200, 0)
+BLUE = (0, 0, 200)
 # So that a marker's colour is the LED's colour.
 UNDIMMED = LightSettings(brightness=1, current_limit_ma=1500)
 PATIENCE_S = 20

@@ -111,7 +111,8 @@ class Play:
             reaction = GAME.react(self.state, self.pending, sensed)
             for event in reaction.events:
                 self.match = self.match.after(event)
-            self.pending, self.refusal = reaction.pending, reaction.refusal and reaction.refusal.code
+            self.pending = reaction.pending
+            self.refusal = reaction.refusal and reaction.refusal.code
             made += map(parsing.event_as_json, reaction.events)
         return made
 

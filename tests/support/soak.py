@@ -34,7 +34,10 @@ class Phone(threading.Thread):
 
     def __init__(self, soak, seat):
         super().__init__(daemon=True)
-        self.soak, self.seat, self.shown, self.html = soak, seat, {}, ""
+        self.soak = soak
+        self.seat = seat
+        self.shown = {}
+        self.html = ""
         self.start()
 
     def run(self):
@@ -51,7 +54,8 @@ class Phone(threading.Thread):
                 if found := re.search(r'data-match=\\"(\d+)\\" data-seq=\\"(\d+)', line):
                     if found[1] not in self.shown:
                         client.post(f"{url}/page/seats/take", json={"seat": self.seat})
-                    self.shown[found[1]], self.html = int(found[2]), line
+                    self.shown[found[1]] = int(found[2])
+                    self.html = line
 
 
 def stalled_phone(url):
@@ -72,7 +76,9 @@ def random_header(draw):
 def script(header, draw):
     """What the virtual people do, with a few undos: each event, and the card that makes it, if one does."""
     match = Match.begin(parsing.parse_header(header))
-    game, pending, seed = match.game, match.game.idle, str(draw.random())
+    game = match.game
+    pending = match.game.idle
+    seed = str(draw.random())
     while not match.outcome.finished:
         sensed = game.act(match.state, pending, seed)
         reaction = game.react(match.state, pending, sensed)
@@ -86,8 +92,12 @@ def script(header, draw):
 
 class Soak:
     def __init__(self, seed):
-        self.draw, self.counts, self.over = random.Random(seed), Counter(), threading.Event()
-        self.sent, self.results, self.rss_mb = {}, {}, []
+        self.draw = random.Random(seed)
+        self.counts = Counter()
+        self.over = threading.Event()
+        self.sent = {}
+        self.results = {}
+        self.rss_mb = []
         with closing(Database(database_path())) as database:
             self.join_code = Seats(Access(database, SystemClock()), MAIN_TABLE).joining.code()
         self._running = ExitStack()
@@ -98,7 +108,8 @@ class Soak:
         self._running.close()
         self.server = self._running.enter_context(server_process("--bench"))
         self._running.enter_context(stalled_phone(self.server.url))
-        self.unplugged, self.doomed = set(), False
+        self.unplugged = set()
+        self.doomed = False
 
     def close(self):
         self.over.set()
@@ -106,7 +117,8 @@ class Soak:
 
     def play(self, kills):
         header = random_header(self.draw)
-        steps, match_id = list(script(header, self.draw)), str(len(self.sent) + 1)
+        steps = list(script(header, self.draw))
+        match_id = str(len(self.sent) + 1)
         self.sent[match_id] = [event for event, _ in steps]
         kill_at = sorted(self.draw.randrange(len(steps)) for _ in range(kills))
         self.server.start(header)

@@ -48,7 +48,9 @@ def played(*events, seats=3, **options):
 
 def honest_match(seed, seats, rounds, variant="high", scanned=False):
     """The events of a random legal match, and its scores worked out without the engine."""
-    draw, events, scores = random.Random(seed), [], [0] * seats
+    draw = random.Random(seed)
+    events = []
+    scores = [0] * seats
     for number in range(rounds):
         order = [(number + step) % seats for step in range(seats)]
         cards = draw.sample(DECK, 8 * seats)
@@ -67,14 +69,16 @@ def honest_match(seed, seats, rounds, variant="high", scanned=False):
 def _honest_tricks(draw, hands, leader, events):
     winners = []
     for _ in range(8):
-        shape, best = draw.randrange(4), None
+        shape = draw.randrange(4)
+        best = None
         for seat in [(leader + step) % len(hands) for step in range(len(hands))]:
             following = [card for card in hands[seat] if best is None or card[shape] == best[shape]]
             card = draw.choice(following or hands[seat])
             hands[seat].remove(card)
             events += moves(card if best else f"{card} {SHAPES[shape]}")
             if following and (best is None or sum(map(int, card)) >= sum(map(int, best))):
-                best, winner = card, seat
+                best = card
+                winner = seat
         leader = winner
         winners.append(winner)
     return winners

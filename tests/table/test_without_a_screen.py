@@ -17,7 +17,11 @@ from tests.support.pico import MicroPythonBoard
 from tests.support.server import wait_until
 from tests.support.xactika import START, header
 
-WHITE, GREEN, GOLD, BLUE, VIOLET = (255, 255, 255), (0, 255, 0), (255, 160, 0), (0, 60, 255), (170, 0, 255)
+WHITE = (255, 255, 255)
+GREEN = (0, 255, 0)
+GOLD = (255, 160, 0)
+BLUE = (0, 60, 255)
+VIOLET = (170, 0, 255)
 RED = (255, 0, 0)
 PACKEN_WIRS = {"format": 1, "game": "packen-wirs", "players": ["Aki", "Ben", "千夏"]}
 
@@ -25,7 +29,9 @@ PACKEN_WIRS = {"format": 1, "game": "packen-wirs", "players": ["Aki", "Ben", "�
 class Rig(BenchTable):
     def __init__(self, board):
         super().__init__()
-        self.board, self.shutdowns, self.uids = board, [], dict(UIDS)
+        self.board = board
+        self.shutdowns = []
+        self.uids = dict(UIDS)
         hardware = Hardware(self.tags, {}, self._open_lights, self._open_panel, shut_down=self._off)
         self.devices = Devices(hardware, self.loop, self.pad.clock)
 
@@ -113,7 +119,8 @@ def test_xactika_from_the_first_card_to_the_winner(rig):
 
 
 def shows_the_movers(rig):
-    leds, shown = rig.leds(), set()
+    leds = rig.leds()
+    shown = set()
     for mover, colour in zip(rig.match.state.movers, (RED, BLUE, GREEN), strict=True):
         led = 24 + 2 * mover.space
         # Held still, an LED shows the first of the movers that share it. A resting one is dimmer.

@@ -179,7 +179,8 @@ def test_dead_stickers_count_once_the_reference_has_proved_the_reader(deck, pad,
 
 def at_the_terminal(enrolment, pad, *steps):
     """A step is a line to type, or a tuple of tags to slide. One follows another every two seconds."""
-    waiting, start_s = list(enumerate([*steps, "q"], 1)), pad.clock.now_s()
+    waiting = list(enumerate([*steps, "q"], 1))
+    start_s = pad.clock.now_s()
 
     def next_line():
         if pad.clock.now_s() < start_s + 2 * waiting[0][0]:
@@ -218,7 +219,8 @@ def test_a_dead_reader_or_a_running_server_stops_the_command(tablekeeper, pad, h
     with spi_modules(pad.chip):
         dead = tablekeeper(*command)
         with sole_server(home):
-            transfers, busy = pad.chip.transfers, tablekeeper(*command)
+            transfers = pad.chip.transfers
+            busy = tablekeeper(*command)
     assert dead.code == 1 and "does not answer" in dead.err
     assert busy.code == 1 and "running server" in busy.err and pad.chip.transfers == transfers
 

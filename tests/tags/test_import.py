@@ -14,7 +14,9 @@ from tablekeeper.tags.tag_table import format_table
 
 CLEAN = Path(__file__).with_name("xactika.csv").read_text()
 ROWS = [line.split(",") for line in CLEAN.splitlines()[1:]]
-A, B, C = "04:A8:1D:12:DE:5F:80", "04:A9:1D:12:DE:5F:80", "04:AA:1D:12:DE:5F:80"
+A = "04:A8:1D:12:DE:5F:80"
+B = "04:A9:1D:12:DE:5F:80"
+C = "04:AA:1D:12:DE:5F:80"
 FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 
 
@@ -170,7 +172,8 @@ def test_ignoring_and_forgetting(load, tablekeeper):
 
 
 def test_an_owners_name_stays_text_in_a_spreadsheet_and_comes_back():
-    game, name = all_games()["packen-wirs"], 'ピアノ;=1+1,"x"'
+    game = all_games()["packen-wirs"]
+    name = 'ピアノ;=1+1,"x"'
     usual = game.options_model()
     furniture = (usual.edition.furniture[0].model_copy(update={"card": name}), usual.edition.furniture[1])
     options = usual.model_copy(update={"edition": usual.edition.model_copy(update={"furniture": furniture})})

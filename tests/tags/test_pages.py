@@ -11,7 +11,8 @@ from tablekeeper.web.sessions.enrolment import EnrolmentSession
 from tests.support.server import PATIENCE_S, application, client_of, wait_until
 
 CLEAN = Path(__file__).with_name("xactika.csv").read_bytes()
-A, B = "04:A8:1D:12:DE:5F:80", "04:A9:1D:12:DE:5F:80"
+A = "04:A8:1D:12:DE:5F:80"
+B = "04:A9:1D:12:DE:5F:80"
 MATCH = {"format": 1, "game": "xactika", "players": ["Aki", "Ben"]}
 
 
@@ -97,7 +98,8 @@ def test_a_failing_borrower_does_not_stop_the_reader(app):
 def test_import_export_and_ignored_tags_without_a_reader(tablekeeper):
     tablekeeper("tags", "ignore", A)
     with application() as app:
-        client, chosen = app.client, "?game=xactika&deck=<b>club"
+        client = app.client
+        chosen = "?game=xactika&deck=<b>club"
         refused = client.post(f"/tags/import{chosen}&name=my.csv", content=CLEAN + b"04:01,1111\n")
         assert refused.status_code == 422 and "my.csv, line 83" in refused.json()["message"]
         assert client.post(f"/tags/import{chosen}", content=b" " * 5_000_001).status_code == 413

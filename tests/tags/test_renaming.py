@@ -2,7 +2,8 @@ from tablekeeper.editions import document, form
 from tablekeeper.records.tag_book import Tag
 from tests.support.server import application
 
-A, B = "04:A8:1D:12:DE:5F:80", "04:A9:1D:12:DE:5F:80"
+A = "04:A8:1D:12:DE:5F:80"
+B = "04:A9:1D:12:DE:5F:80"
 
 
 def test_a_card_that_is_renamed_in_the_form_keeps_its_sticker():

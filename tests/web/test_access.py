@@ -102,7 +102,8 @@ def test_a_seat_sees_only_its_own_hand(server):
 
 
 def test_a_seat_acts_only_as_itself_and_only_in_the_match_on_the_table(server):
-    aki, ben = phone(server, 0), phone(server, 1)
+    aki = phone(server, 0)
+    ben = phone(server, 1)
     assert send(ben, *bids(1)) == "not_your_move"
     assert send(aki, {"do": "adjust", "seat": 0, "points": 5}) == "not_your_move"
     assert send(aki, *bids(1)) == "accepted"
@@ -135,7 +136,8 @@ def test_a_phone_keeps_its_seat_through_a_rescan_a_restart_and_a_rematch():
 
 
 def test_changing_the_joining_code_dismisses_the_guests(server):
-    aki, old_code = phone(server, 0), server.hosted.seats.joining.code()
+    aki = phone(server, 0)
+    old_code = server.hosted.seats.joining.code()
     server.client.post("/page/seats/reset")
     assert send(aki, *bids(1)) == "not_paired"
     assert aki.get(f"/join/{old_code}").status_code == 403
@@ -143,7 +145,8 @@ def test_changing_the_joining_code_dismisses_the_guests(server):
 
 def test_a_tablet_is_paired_by_link_or_typed_code_until_the_owner_resets_it(server, tablekeeper):
     link = tablekeeper("pair", "--address", "http://localhost").out.strip()
-    scanned, typed = stranger(server), stranger(server)
+    scanned = stranger(server)
+    typed = stranger(server)
     scanned.get(link)
     typed.post("/page/pair", json={"code": f" {link[-10:-5].lower()}-{link[-5:]}"})
     assert [send(tablet, UNDO) for tablet in (scanned, typed)] == ["accepted"] * 2
@@ -203,7 +206,8 @@ def test_a_large_body_is_refused_whether_or_not_it_states_its_length(server):
 
 
 def test_other_machines_cannot_take_every_connection():
-    one, many = [ELSEWHERE] * 25, [f"192.0.2.{number % 200}" for number in range(301)]
+    one = [ELSEWHERE] * 25
+    many = [f"192.0.2.{number % 200}" for number in range(301)]
     assert [connections.is_crowded(ELSEWHERE, connected) for connected in (one[1:], one, many)] == [
         False,
         True,
@@ -228,7 +232,8 @@ def test_a_reset_takes_the_hand_off_a_page_that_is_already_open(server):
 
     async def watch():
         async with aclosing(LivePage(server.app, server.hosted).updates(request)) as updates:
-            _, before = await anext(updates), await anext(updates)
+            _ = await anext(updates)
+            before = await anext(updates)
             Access(server.store.database, BenchClock()).reset()
             server.hosted.changes.announce()
             return before.decode(), (await anext(updates)).decode()
@@ -241,7 +246,8 @@ def test_a_reset_takes_the_hand_off_a_page_that_is_already_open(server):
 
 
 def test_a_seat_with_a_hand_to_see_is_given_only_if_the_tables_screen_agrees(server):
-    nosy, ben = phone(server), phone(server)
+    nosy = phone(server)
+    ben = phone(server)
     nosy.post("/page/seats/take", json={"seat": 1})
     assert "must agree first" in nosy.get("/").text and cards_on(nosy) == set()
     assert ben.post("/page/seats/take", json={"seat": 1}).json()["code"] == "seat_taken"

@@ -32,7 +32,8 @@ def test_a_program_plays_a_match_and_reads_its_result(server):
 def test_a_refused_or_stale_event_changes_nothing(server):
     match_id = server.start(header())
     server.send(match_id, {**START, "after": 0})
-    refused, stale = post(server, match_id, START), post(server, match_id, {**UNDO, "after": 0})
+    refused = post(server, match_id, START)
+    stale = post(server, match_id, {**UNDO, "after": 0})
     assert (refused.status_code, refused.json()["code"]) == (409, "round_under_way")
     assert (stale.status_code, stale.json()["code"]) == (409, "stale")
     assert set(stale.json()) == {"code", "message"}

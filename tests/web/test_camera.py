@@ -64,7 +64,8 @@ def test_the_virtual_people_deliver_under_the_camera_and_reach_the_end(monkeypat
 
 def test_a_video_of_a_delivery_pays_in_a_real_match(tmp_path, monkeypatch, short_waits):
     monkeypatch.setattr("tablekeeper.bench.room_camera._VIEWS", ("spot",))
-    room, path = BenchRoom(), tmp_path / "配達.avi"
+    room = BenchRoom()
+    path = tmp_path / "配達.avi"
     room.stock(["chair"])
     ProfileFile("居間").save(BenchProfiles(room).load(["chair"]))
     writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 0.5, (960, 720))

@@ -79,7 +79,8 @@ def test_the_replay_names_sources_and_shows_undos(app, store):
 
 
 def test_the_replay_is_the_same_whatever_was_dealt_face_down(app, store):
-    header, pages = header_of("xactika"), []
+    header = header_of("xactika")
+    pages = []
     for hand in ("3333 3332", "2222 2221"):
         events = parsed(header, [xactika.SCAN, *xactika.deal(hand, "", ""), xactika.UNDO])
         stored = store_match(store, header, events)
@@ -91,7 +92,8 @@ def test_the_replay_is_the_same_whatever_was_dealt_face_down(app, store):
 def test_pictures_files_and_changes_are_for_the_tables_screen_only(app, store):
     stored = store.append(store_match(store, HEADER), [Undo(), whole_match(HEADER)[-1]], HTTP, jpeg())
     store_match(store, HEADER, whole_match(HEADER)[:5])
-    picture, replay = f"{MATCH}/pictures/{stored.match.seq}.jpg", f"{MATCH}/replay?step={stored.match.seq}"
+    picture = f"{MATCH}/pictures/{stored.match.seq}.jpg"
+    replay = f"{MATCH}/replay?step={stored.match.seq}"
     private = [picture, f"{MATCH}/transcript.jsonl", f"{MATCH}/sheet.csv", "/history/matches/2/replay"]
     private += ["/history/results.csv", "/history/backup.zip", "/history/files"]
     phone = client_of(app.app, "192.0.2.7")
@@ -123,7 +125,8 @@ def test_what_is_not_there_is_404(app, path):
 def test_the_pages_of_the_list_hold_each_match_once(app, store):
     for _ in range(41):
         store.create(HEADER)
-    seen, paths = [], ["/history"]
+    seen = []
+    paths = ["/history"]
     for path in paths:
         page = app.client.get(path).text
         seen += re.findall(r'href="/history/matches/(\d+)"', page)

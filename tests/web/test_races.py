@@ -56,7 +56,9 @@ def test_buttons_that_are_lent_twice_running_are_shown_as_working_again(monkeypa
 @pytest.mark.parametrize("path", ["/new", "/join/WRONG", "/history"])
 def test_a_request_that_waits_for_the_disk_holds_up_no_other(path, monkeypatch):
     with application(lan=True) as server, ThreadPoolExecutor(2) as pool:
-        database, waiting, free = server.store.database, threading.Event(), threading.Event()
+        database = server.store.database
+        waiting = threading.Event()
+        free = threading.Event()
         query = database.query
 
         def slow_query(*arguments):
@@ -106,7 +108,8 @@ def test_a_double_tap_on_watch_leaves_no_players_that_cannot_be_paused():
         return sum(thread.name == "virtual players" for thread in threading.enumerate())
 
     with application(bench=True) as server:
-        match_id, virtual = server.start(header()), server.hosted.virtual
+        match_id = server.start(header())
+        virtual = server.hosted.virtual
         virtual.play(match_id, 10)
         at_once(*[lambda: virtual.play(match_id, 10)] * 4)
         virtual.pause()

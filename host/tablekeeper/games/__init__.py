@@ -1,4 +1,9 @@
-"""The games. Each is one folder here that defines `GAME`; nothing outside it knows its name."""
+"""The games. Each is one folder here that defines `GAME`; nothing outside it knows its name.
+
+A game is pure: `protocol.Game` maps a state and an event to the next state, and a state to views, lights and
+words. It has no clock, device or file, so any thread may call it. `values` holds what passes between a game
+and the table, and each other module here describes a part that a game may do without.
+"""
 
 import importlib
 import pkgutil

@@ -58,7 +58,8 @@ class Timeline:
 
 def timeline_of(store: MatchStore, match_id: str) -> Timeline:
     summary = store.summary(match_id)
-    entries, matches = store.entries(summary), [Match.begin(summary.header)]
+    entries = store.entries(summary)
+    matches = [Match.begin(summary.header)]
     for entry in entries:
         try:
             matches.append(matches[-1].after(entry.event))

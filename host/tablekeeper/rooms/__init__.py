@@ -1,1 +1,6 @@
-"""The taught rooms, and the guided teaching of one from a live camera. `shelf` loads no OpenCV."""
+"""The taught rooms, and the guided teaching of one from a live camera.
+
+`shelf` finds a room's profile, and loads its referee on a background thread. It imports no OpenCV. A `Guide`
+is given frames on the camera's thread, and tells the page what to ask of the person: a `TeachingSession`
+takes the pictures of the `syllabus` as each scene falls still, and a `Recheck` tries a profile anew.
+"""

@@ -20,8 +20,11 @@ _NEAR_TURN_DEG = 6
 
 class Recheck:
     def __init__(self, referee: Referee, clock: Clock, label: dict[str, object] | None = None) -> None:
-        self._referee, self._clock, self._labels = referee, clock, label or {}
-        self._stillness, self._judged = Stillness(), False
+        self._referee = referee
+        self._clock = clock
+        self._labels = label or {}
+        self._stillness = Stillness()
+        self._judged = False
         self._taught_shape = referee.profile.lesson.picture("empty").shape
         self.prompt = Prompt("checking", Text("Put the carpet in its place and every piece on its spot."))
 
@@ -36,7 +39,8 @@ class Recheck:
             self.prompt = self._assess(verdict, (frame.picture.shape[1], frame.picture.shape[0]))
 
     def _assess(self, verdict: Verdict, size_px: tuple[int, int]) -> Prompt:
-        layout, (height, width) = self._referee.profile.lesson.layout, self._taught_shape[:2]
+        layout = self._referee.profile.lesson.layout
+        (height, width) = self._taught_shape[:2]
         # A camera that gives another size keeps its width of view, and crops the top and bottom.
         taught = (np.array(layout.corners_px) - [width / 2, height / 2]) * size_px[0] / width + np.array(
             size_px
@@ -77,7 +81,8 @@ def guidance(taught_px: Array, seen_px: Outline, width_mm: float) -> list[Text]:
     taught, seen = (np.asarray(corners, float) @ [1, 1j] for corners in (taught_px, seen_px))
     width_px = (abs(taught[1] - taught[0]) + abs(taught[2] - taught[3])) / 2
     shift_mm = (seen.mean() - taught.mean()) * width_mm / width_px
-    taught, seen = taught - taught.mean(), seen - seen.mean()
+    taught = taught - taught.mean()
+    seen = seen - seen.mean()
     # The turn and zoom that fit best, as one complex factor.
     factor = np.vdot(taught, seen) / np.vdot(taught, taught)
     faults = offsets(shift_mm.real, shift_mm.imag, _NEAR_SHIFT * width_mm)

@@ -73,14 +73,16 @@ class ProfileFile:
 
 class Room:
     def __init__(self, profiles: Profiles, settings: CameraSettings) -> None:
-        self.profiles, self._settings = profiles, settings
+        self.profiles = profiles
+        self._settings = settings
         # Slow work: loading and learning.
         self.background = ThreadPoolExecutor(max_workers=1, thread_name_prefix="room")
         self._loading: tuple[object, Future[Referee]] | None = None
 
     def referee(self, pieces: Sequence[str] = ()) -> "Future[Referee]":
         """Follows the profile as it changes. The result may be an InputError."""
-        version, loading = self.profiles.version(pieces), self._loading
+        version = self.profiles.version(pieces)
+        loading = self._loading
         if loading is None or loading[0] != version:
             future = self.background.submit(lambda: self.referee_for(self.profiles.load(pieces)))
             self._loading = loading = version, future

@@ -38,14 +38,16 @@ class Stillness:
         """`None` if this frame begins a new scene."""
         thumbnail = frame.thumbnail.astype(np.float32)
         if self._first is None or self._differs(self._first, thumbnail):
-            self._first, self._since_s = thumbnail, now_s
+            self._first = thumbnail
+            self._since_s = now_s
             return None
         return now_s - self._since_s
 
     def _differs(self, first: Array, now: Array) -> bool:
         if first.shape != now.shape:
             return True
-        first, now = first[self._window], now[self._window]
+        first = first[self._window]
+        now = now[self._window]
         gain = (float(first.mean()) + 1) / (float(now.mean()) + 1)
         if not 1 / _OTHER_LIGHT < gain < _OTHER_LIGHT:
             return True

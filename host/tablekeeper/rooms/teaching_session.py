@@ -34,9 +34,13 @@ class TeachingSession:
         labels: dict[str, object],
         known: Profile | None = None,
     ) -> None:
-        self._lesson, self._room, self._clock, self._labels = lesson, room, clock, labels
+        self._lesson = lesson
+        self._room = room
+        self._clock = clock
+        self._labels = labels
         self._learner = Learner(known)
-        self._wanted, self._done = list(views), list[str]()
+        self._wanted = list(views)
+        self._done = list[str]()
         self._lock = threading.RLock()
         self._stillness = Stillness()
         self._examined = False
@@ -91,20 +95,24 @@ class TeachingSession:
     def _watch(self, frame: Frame) -> None:
         still_for_s = self._stillness.still_for_s(frame, self._clock.now_s())
         if not self._outline:
-            corners, (height, width) = tuple(self._lesson.layout.corners_px), frame.picture.shape[:2]
+            corners = tuple(self._lesson.layout.corners_px)
+            (height, width) = frame.picture.shape[:2]
             self._outline = (mark("target", corners, (width, height)),)
             self._stillness.look_at(corners, frame)
         if still_for_s is None:
-            self._examined, self._rejected = False, None
+            self._examined = False
+            self._rejected = None
         elif still_for_s >= STILL_S and not self._examined:
             self._examined = True
             if objection := self._examine(frame):
-                self._rejected, self._objection = (frame, objection), objection.reason
+                self._rejected = (frame, objection)
+                self._objection = objection.reason
             else:
                 self._take(frame)
 
     def _examine(self, frame: Frame) -> Objection | None:
-        name, files = self._wanted[0], self._lesson.files
+        name = self._wanted[0]
+        files = self._lesson.files
         view = View(frame.picture, self._lesson.layout)
         if name == "empty":
             return technical_fault(view, None)
@@ -117,7 +125,8 @@ class TeachingSession:
             seen.align(empty)
             return seen
 
-        piece, bare = syllabus.piece_in(name), earlier("carpet") if "carpet" in files else empty
+        piece = syllabus.piece_in(name)
+        bare = earlier("carpet") if "carpet" in files else empty
         last = next((other for other in reversed(self._done) if other in files), "")
         # A piece may look the same turned or on another side, so only its spot and its last pose count.
         same = [other for other in dict.fromkeys([last, f"{piece}/spot"]) if other in files]
@@ -148,7 +157,10 @@ class TeachingSession:
         files = {name: data for name, data in self._lesson.files.items() if name != view}
         self._lesson = replace(self._lesson, files=files)
         # The scene that gave the wrong picture must change first.
-        self._learning, self._rejected, self._objection, self._examined = None, None, why, True
+        self._learning = None
+        self._rejected = None
+        self._objection = why
+        self._examined = True
 
     def _finish(self, lesson: Lesson) -> tuple[Recheck, tuple[str, ...]]:
         profile = self._learner.learn(lesson, lesson.layout.pieces)

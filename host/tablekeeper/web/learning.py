@@ -75,8 +75,8 @@ def lesson_of(game: AnyGame) -> LessonPart:
     return game.lesson
 
 
-def begin(part: PracticePart, wishes: Mapping[str, str], seed: str) -> Practice:
-    settings = {setting.name: wishes.get(setting.name, setting.default) for setting in part.settings}
+def begin(part: PracticePart, choices: Mapping[str, str], seed: str) -> Practice:
+    settings = {setting.name: choices.get(setting.name, setting.default) for setting in part.settings}
     for setting in part.settings:
         if settings[setting.name] not in setting.choices:
             known = list(setting.choices)

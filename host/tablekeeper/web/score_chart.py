@@ -7,8 +7,12 @@ from itertools import accumulate, count
 
 from tablekeeper.games.values import SheetRow
 
-_WIDTH, _HEIGHT = 420, 250
-_LEFT, _RIGHT, _TOP, _BOTTOM = 38, 406, 12, 222
+_WIDTH = 420
+_HEIGHT = 250
+_LEFT = 38
+_RIGHT = 406
+_TOP = 12
+_BOTTOM = 222
 _MOST_LEVELS = 6
 _MOST_COLUMN_LABELS = 12
 

@@ -38,8 +38,8 @@ class Viewer:
 
 def language_of(request: Request, settings: TableSettings) -> str:
     accepted = [part.strip()[:2].lower() for part in request.headers.get("accept-language", "").split(",")]
-    wishes = [request.cookies.get("language"), settings.language, *accepted]
-    return next((wish for wish in wishes if wish and wish in LANGUAGES), "en")
+    choices = [request.cookies.get("language"), settings.language, *accepted]
+    return next((choice for choice in choices if choice and choice in LANGUAGES), "en")
 
 
 def recognise(request: Request, stored: StoredMatch | None) -> Viewer:

@@ -75,7 +75,8 @@ def test_bad_settings_or_choices_stop_no_device(home):
 
 def test_buttons_buzzer_and_lights_on_the_bench_leave_the_match_alone(pad):
     with application(bench=True) as app:
-        rig, loop = app.rig, app.loop
+        rig = app.rig
+        loop = app.loop
         assert shows(app, "(--bench)") and app.client.post("/setup/find").status_code == 409
         match_id = app.start({"format": 1, "game": "xactika", "players": ["Aki", "Ben"]})
         app.client.post("/setup/try/buzzer")

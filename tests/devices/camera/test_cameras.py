@@ -34,11 +34,16 @@ class Webcam:
     """Exposes 30 frames a second. Its driver queues four that are not fetched, and drops the rest."""
 
     def __init__(self):
-        self.clock, self.fault, self.offers_mjpg, self.opened = BenchClock(), None, True, 0
+        self.clock = BenchClock()
+        self.fault = None
+        self.offers_mjpg = True
+        self.opened = 0
 
     def __call__(self, address, backend):
         self.opened += 1
-        self.settings, self.queue, self.counted = {}, [], self.exposed
+        self.settings = {}
+        self.queue = []
+        self.counted = self.exposed
         return self
 
     @property

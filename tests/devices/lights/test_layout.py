@@ -82,9 +82,12 @@ def test_a_strip_may_run_from_the_top_floor_down():
 
 @given(st.lists(st.tuples(st.integers(1, 4), st.integers(0, 5)), min_size=1, max_size=6))
 def test_anchors_are_kept_and_every_space_has_its_own_led(stretches):
-    anchors, space, led = {0: 24}, 0, 24
+    anchors = {0: 24}
+    space = 0
+    led = 24
     for spaces, spare_leds in stretches:
-        space, led = space + spaces, led + spaces + spare_leds
+        space = space + spaces
+        led = led + spaces + spare_leds
         anchors[space] = led
     leds = path(Layout().with_anchors(anchors), space + 1)
     assert leds == sorted(set(leds))

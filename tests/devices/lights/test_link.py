@@ -48,7 +48,8 @@ def board():
 @pytest.fixture
 def pictures(monkeypatch):
     """Every change of the strip."""
-    seen, receive = [], LedChain.receive
+    seen = []
+    receive = LedChain.receive
 
     def recording(chain, data):
         before = chain.colours()
@@ -176,7 +177,8 @@ def test_a_change_ends_the_self_test(board):
 
 
 def test_calls_return_while_the_links_thread_is_stuck(board):
-    stuck, released = threading.Event(), threading.Event()
+    stuck = threading.Event()
+    released = threading.Event()
 
     def slow_and_faulty_listener(_health):
         stuck.set()

@@ -42,7 +42,8 @@ def open_reader(pad):
 
 
 def test_it_starts_on_the_real_replies(pad, usb, monkeypatch):
-    real, simulated = iter(START_UP), usb._reply_to
+    real = iter(START_UP)
+    simulated = usb._reply_to
     monkeypatch.setattr(usb, "_reply_to", lambda sent: bytes.fromhex(next(real, "")) or simulated(sent))
     assert open_reader(pad).info.model == "ACR122U216"
     assert [message.hex() for message in usb.received[:3]] == [

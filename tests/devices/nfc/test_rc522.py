@@ -43,7 +43,8 @@ def with_bit_flipped(uid, bit):
 @pytest.mark.parametrize("origin", ORIGINS)
 @pytest.mark.parametrize("uid", ["82:AC:B9:5D", CAPTURED_UID, "04:01:02:03:04:05:06:07:08:09"])
 def test_tags_that_collide_at_any_bit_are_all_read(pad, uid, origin, collided_bit_reads):
-    pad.chip.coll_pos_origin, pad.chip.collided_bit_reads = origin, collided_bit_reads
+    pad.chip.coll_pos_origin = origin
+    pad.chip.collided_bit_reads = collided_bit_reads
     reader = pad.open_reader()
     pad.place(uid)
     for bit in range(8 * len(uid_bytes(uid))):
@@ -147,7 +148,8 @@ def test_a_chip_that_stays_hung_is_given_up_on(pad, monkeypatch):
 
 
 def test_a_slow_clone_is_used_with_a_warning(pad):
-    pad.chip.version, pad.chip.wake_up_s = 0xB2, 0.05
+    pad.chip.version = 0xB2
+    pad.chip.wake_up_s = 0.05
     pad.place(CAPTURED_UID)
     reader = pad.open_reader()
     assert "clone" in str(reader.info.warning)

@@ -125,7 +125,9 @@ def test_quick_passes_are_read_and_never_invented_or_doubled(frame_fault_rate, f
 
 def test_it_runs_in_a_thread_on_the_real_clock():
     pad = BenchPad(SystemClock())
-    ready, stop, arrivals = threading.Event(), threading.Event(), []
+    ready = threading.Event()
+    stop = threading.Event()
+    arrivals = []
     watch = ReaderWatch(
         pad.open_reader, pad.clock, lambda uids: (arrivals.append(uids), stop.set()), lambda _: ready.set()
     )
@@ -138,7 +140,9 @@ def test_it_runs_in_a_thread_on_the_real_clock():
 
 
 def test_an_unforeseen_error_is_shown_and_the_reader_is_opened_again(pad):
-    stop, healths, failures = threading.Event(), [], [ValueError("odd reply")]
+    stop = threading.Event()
+    healths = []
+    failures = [ValueError("odd reply")]
 
     def open_reader():
         if failures:

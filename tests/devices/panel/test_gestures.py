@@ -7,7 +7,8 @@ from tablekeeper.devices.panel.gestures import Gestures
 
 def presses(script, closed_at_start=()):
     """`script` is like "0 +ok, 1.2 -ok": at these seconds a contact closes or opens."""
-    gestures, seen = Gestures(closed_at_start), []
+    gestures = Gestures(closed_at_start)
+    seen = []
     for at_s, edge in map(str.split, script.split(",")):
         seen += gestures.edge(edge[1:], edge[0] == "+", float(at_s))
     return seen + gestures.advance(1000)
@@ -49,7 +50,8 @@ chatter = st.lists(st.floats(0.0001, 0.004), max_size=5)
     st.lists(st.tuples(st.sampled_from(["ball", "star", "up", "down", "ok"]), chatter, chatter), max_size=8)
 )
 def test_each_tap_counts_once_however_it_bounces(taps):
-    script, at_s = ["0 -ball"], 0
+    script = ["0 -ball"]
+    at_s = 0
     for button, *bounces in taps:
         for (settled, bounced), gaps_s in zip(["+-", "-+"], bounces, strict=True):
             for gap_s in gaps_s:

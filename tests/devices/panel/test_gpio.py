@@ -19,13 +19,20 @@ PI_5 = 0xD04170
 
 class Lgpio:
     error = type("error", (Exception,), {})
-    SET_PULL_NONE, SET_PULL_UP, SET_PULL_DOWN = 128, 32, 64
-    RISING_EDGE, FALLING_EDGE, BOTH_EDGES = 1, 2, 3
+    SET_PULL_NONE = 128
+    SET_PULL_UP = 32
+    SET_PULL_DOWN = 64
+    RISING_EDGE = 1
+    FALLING_EDGE = 2
+    BOTH_EDGES = 3
     IS_OUTPUT = 2
 
     def __init__(self, labels):
-        self.labels, self.busy = labels, set()
-        self.modes, self.callbacks, self.pwm = {}, {}, []
+        self.labels = labels
+        self.busy = set()
+        self.modes = {}
+        self.callbacks = {}
+        self.pwm = []
 
     def gpiochip_open(self, chip):
         if chip not in self.labels:

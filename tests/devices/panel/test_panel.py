@@ -30,7 +30,8 @@ def bench(on_press=print, **settings):
 
 
 def test_every_button_and_gesture_arrives_once_and_in_order():
-    names, seen = [*BUTTON_GPIO, "undo", "shutdown", "ok", "ok"] * 20, []
+    names = [*BUTTON_GPIO, "undo", "shutdown", "ok", "ok"] * 20
+    seen = []
     with bench(seen.append) as pad:
         for name in names:
             pad.press(name)
@@ -55,7 +56,8 @@ def test_a_held_button_on_its_chosen_pin_reports_in_real_time(factory):
 
 
 def test_presses_outlive_a_slow_and_faulty_listener(factory):
-    seen, released = queue.SimpleQueue(), threading.Event()
+    seen = queue.SimpleQueue()
+    released = threading.Event()
 
     def on_press(name):
         seen.put(name)
@@ -100,7 +102,9 @@ def test_sounding_never_waits_and_a_backlog_is_cut_short(factory):
             sounding.set()
             released.wait(PATIENCE_S)
 
-    sounding, released, clock = threading.Event(), threading.Event(), StuckClock()
+    sounding = threading.Event()
+    released = threading.Event()
+    clock = StuckClock()
     with contextlib.closing(Panel(PanelSettings(), factory, print, buzzer_clock=clock)) as panel:
         panel.sound("read")
         assert sounding.wait(PATIENCE_S)

@@ -12,7 +12,8 @@ BONUS_DUE = (*LOADS, move("red", 7), RING, move("red", 5), show(4), helper(0), d
     ("coins", "buttons", "results"), [(10, 10, {0, 1, 2, 3}), (2, 2, {1, 2}), (1, 0, {1})]
 )
 def test_three_draws_take_from_the_bag_without_putting_back(coins, buttons, results):
-    state, chance = Play(*BONUS_DUE, bag_coins=coins, bag_buttons=buttons).state, random.Random(1)
+    state = Play(*BONUS_DUE, bag_coins=coins, bag_buttons=buttons).state
+    chance = random.Random(1)
     assert {GAME.chance.draw(state, 3, chance).coins for _ in range(200)} == results
 
 

@@ -137,7 +137,8 @@ def test_cards_that_are_only_being_tidied_away_are_ignored():
 def test_a_turn_without_a_lift_takes_at_most_three_presses():
     counts = []
     for seed in range(15):
-        play, inputs = Play(**{**random_options(random.Random(seed)), "referee_only": False}), []
+        play = Play(**{**random_options(random.Random(seed)), "referee_only": False})
+        inputs = []
         while not play.match.outcome.finished:
             in_turn = play.state.phase in ("turn", "moved")
             sensed = GAME.act(play.state, play.pending, str(seed))

@@ -37,7 +37,8 @@ def turn_event(state, chance):
 
 
 def chance_event(state, chance):
-    seat, roll = chance.randrange(state.seats), chance.random()
+    seat = chance.randrange(state.seats)
+    roll = chance.random()
     if roll < 0.04:
         return Undo() if roll < 0.035 else events.Adjust(seat=seat, marks=chance.randint(-3, 3))
     match state.phase:
@@ -56,16 +57,22 @@ def chance_event(state, chance):
 
 def ledger(log, seats, pays):
     """Follows the turn round the table by itself, and sums what each logged entry pays."""
-    money, loads, turn, mover = [0] * seats, {}, 0, None
+    money = [0] * seats
+    loads = {}
+    turn = 0
+    mover = None
     for event in log:
         mover = getattr(event, "mover", mover) if event.do in ("move", "lift") else mover
         match event.do:
             case "load":
                 loads[event.mover] = event.card
             case "ring" | "pass":
-                player, card, turn = turn, loads.get(mover), (turn + 1) % seats
+                player = turn
+                card = loads.get(mover)
+                turn = (turn + 1) % seats
             case "arrive":
-                player, card = event.seat, event.card
+                player = event.seat
+                card = event.card
             case "helper":
                 carriers = (player, event.seat)
             case "deliver":
@@ -80,7 +87,8 @@ def ledger(log, seats, pays):
 
 def played(seed):
     chance = random.Random(seed)
-    match, log = Play(seats=chance.randint(2, 5), **random_options(chance)).match, []
+    match = Play(seats=chance.randint(2, 5), **random_options(chance)).match
+    log = []
     for _ in range(MOST_ATTEMPTS):
         if match.state.phase == "finished":
             break

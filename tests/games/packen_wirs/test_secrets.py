@@ -83,14 +83,16 @@ def outputs(table, match_id, stranger):
 
 def everything_seen(floor, folder, monkeypatch, caplog):
     monkeypatch.setenv("TABLEKEEPER_HOME", str(folder))
-    seen, cues = [], []
+    seen = []
+    cues = []
     caplog.clear()
     with caplog.at_level(logging.DEBUG, "tablekeeper"), application() as table:
         table.loop.listen(lambda snapshot, played: cues.extend(played))
         match_id = table.start(header(show_doors=True))
         stranger = client_of(table.app, "192.0.2.7")
         for step in [*script(floor), RING]:
-            answer, shown = take(table, match_id, step), outputs(table, match_id, stranger)
+            answer = take(table, match_id, step)
+            shown = outputs(table, match_id, stranger)
             logged = [
                 record.getMessage() for record in caplog.records if record.name.startswith("tablekeeper")
             ]

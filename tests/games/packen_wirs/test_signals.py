@@ -18,8 +18,12 @@ from tests.support.packen_wirs import (
 )
 
 CAMERA = GAME.camera
-RED, BLUE, GREEN, WHITE = (255, 0, 0), (0, 60, 255), (0, 255, 0), (255, 255, 255)
-GOLD, VIOLET = (255, 160, 0), (170, 0, 255)
+RED = (255, 0, 0)
+BLUE = (0, 60, 255)
+GREEN = (0, 255, 0)
+WHITE = (255, 255, 255)
+GOLD = (255, 160, 0)
+VIOLET = (170, 0, 255)
 
 
 def lit(play, place):

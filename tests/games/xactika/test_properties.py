@@ -10,7 +10,8 @@ from tablekeeper.records.parsing import parse_event
 from tablekeeper.records.transcript import format_transcript, parse_transcript, replay
 from tests.support.xactika import UNDO, after, honest_match, played
 
-seeds, seat_counts = st.integers(0, 2**32), st.integers(2, 10)
+seeds = st.integers(0, 2**32)
+seat_counts = st.integers(2, 10)
 variants = st.sampled_from(["high", "low", "bid"])
 
 
@@ -48,8 +49,11 @@ def test_any_missed_read_is_mended_by_one_insertion(seed, seats, data):
 
 
 def careless_event(draw, match):
-    seats, seen = len(match.header.players), [*match.state.round.owners, "1111"]
-    seat, trick, shape = draw.randint(-1, seats), draw.randint(0, 9), draw.choice(SHAPES)
+    seats = len(match.header.players)
+    seen = [*match.state.round.owners, "1111"]
+    seat = draw.randint(-1, seats)
+    trick = draw.randint(0, 9)
+    shape = draw.choice(SHAPES)
     place = {"trick": trick, "position": draw.randint(0, seats + 1)}
     rare = [
         {"do": "start_round", "scan": draw.random() < 0.1},
@@ -76,7 +80,9 @@ def careless_event(draw, match):
 
 @given(seeds, st.integers(2, 4), variants)
 def test_whatever_the_table_does_the_points_add_up_and_replay_equals_live(seed, seats, variant):
-    draw, match, sent = random.Random(seed), played(seats=seats, rounds=2, variant=variant), []
+    draw = random.Random(seed)
+    match = played(seats=seats, rounds=2, variant=variant)
+    sent = []
     say = Translator("ja").say
     for _ in range(250):
         sent.append(careless_event(draw, match))

@@ -26,7 +26,8 @@ def test_the_highest_follower_wins_the_later_of_equals_and_leads_next(trick, win
 
 
 def test_the_deal_moves_on_one_seat_each_round():
-    match, leaders = played(), []
+    match = played()
+    leaders = []
     for _ in range(4):
         match = after(match, START)
         leaders.append((match.state.round.dealer, match.state.round.turn))

@@ -58,7 +58,8 @@ def facts_of(store):
 
 
 def _match_facts(store, summary):
-    match, entries = store.load(summary.id).match, store.entries(summary)
+    match = store.load(summary.id).match
+    entries = store.entries(summary)
     return {
         "id": summary.id,
         "uuid": summary.uuid,

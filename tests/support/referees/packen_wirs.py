@@ -15,7 +15,10 @@ class PackenWirsReferee(Referee):
         self.pile = set(self.pay)
         self.scores = [0] * self.seats
         self.at = dict.fromkeys(MOVERS, 0)
-        self.loads, self.chips, self.rests, self.rode_lift = {}, {}, {}, set()
+        self.loads = {}
+        self.chips = {}
+        self.rests = {}
+        self.rode_lift = set()
         self.begin_turn(0)
 
     def options(self):
@@ -30,7 +33,8 @@ class PackenWirsReferee(Referee):
         return super().result() | {"movers": self.at}
 
     def any_event(self, draw):
-        mover, floor = draw.choice([*MOVERS * 3, "pink"]), draw.randint(0, len(self.spaces) + 1)
+        mover = draw.choice([*MOVERS * 3, "pink"])
+        floor = draw.randint(0, len(self.spaces) + 1)
         flat = self.spaces[self.chips[mover] - 1] if mover in self.chips else draw.choice(self.spaces)
         return draw.choice(
             [
@@ -52,7 +56,10 @@ class PackenWirsReferee(Referee):
         return self.spaces.index(space) + 1 if space in self.spaces else None
 
     def begin_turn(self, seat):
-        self.seat, self.due, self.mover, self.used = seat % self.seats, "cards", None, set()
+        self.seat = seat % self.seats
+        self.due = "cards"
+        self.mover = None
+        self.used = set()
         self.rests = {mover: by for mover, by in self.rests.items() if by != self.seat}
 
     def require_turn(self):
@@ -107,7 +114,8 @@ class PackenWirsReferee(Referee):
 
     def on_helper(self, seat):
         require(self.due == "helper" and 0 <= seat < self.seats and seat != self.seat)
-        self.helper, self.due = seat, "verdict"
+        self.helper = seat
+        self.due = "verdict"
 
     def on_deliver(self, ok):
         require(self.due == "verdict")

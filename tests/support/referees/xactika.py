@@ -12,7 +12,9 @@ class XactikaReferee(Referee):
         self.variant = draw.choice(["high", "low", "bid"])
         self.rounds = draw.randint(1, 3) if self.seats < 4 else 1
         self.scores = [0] * self.seats
-        self.round, self.in_round, self.revokes = 0, False, set()
+        self.round = 0
+        self.in_round = False
+        self.revokes = set()
 
     def options(self):
         return {"variant": self.variant, "rounds": self.rounds}
@@ -49,8 +51,14 @@ class XactikaReferee(Referee):
     def on_start_round(self):
         require(not self.in_round)
         self.first = self.leader = self.round % self.seats
-        self.round, self.in_round, self.call = self.round + 1, True, None
-        self.dealt, self.bids, self.played, self.trick, self.not_followed = [], [], [], [], []
+        self.round = self.round + 1
+        self.in_round = True
+        self.call = None
+        self.dealt = []
+        self.bids = []
+        self.played = []
+        self.trick = []
+        self.not_followed = []
         self.won = [0] * self.seats
 
     def on_deal(self, card):
@@ -88,10 +96,12 @@ class XactikaReferee(Referee):
         ranked = [(sum(map(int, card)), place) for place, card in enumerate(self.trick) if self.follows(card)]
         self.leader = (self.leader + max(ranked)[1]) % self.seats
         self.won[self.leader] += 1
-        self.trick, self.call = [], None
+        self.trick = []
+        self.call = None
         if sum(self.won) < 8:
             return
         for seat, won in enumerate(self.won):
             bid = self.bids[(seat - self.first) % self.seats] if self.bids else won
             self.scores[seat] += won if bid == won else -abs(bid - won)
-        self.in_round, self.finished = False, self.round == self.rounds
+        self.in_round = False
+        self.finished = self.round == self.rounds

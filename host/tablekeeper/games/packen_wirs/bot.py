@@ -25,7 +25,7 @@ class Knowledge:
         return [floor for floor in floors if floor not in self.view.movers[mover].wrong_doors]
 
     def distance(self, mover: str, space: int) -> float:
-        """To its flat, on average over the floors that it may be."""
+        """The mean distance in spaces to the flats that this mover may still be bound for."""
         goals = [self.view.options.edition.space_of(floor) for floor in self.floors_left(mover)]
         return sum(abs(goal - space) for goal in goals) / len(goals)
 
@@ -67,7 +67,8 @@ def _after_a_card(known: Knowledge, name: str, best: Trip | None) -> Advice:
 
 
 def _purpose(known: Knowledge, trip: Trip) -> Text:
-    mover, chance = known.view.movers[trip.mover].label, known.arrival_chance(trip.mover, trip.floor)
+    mover = known.view.movers[trip.mover].label
+    chance = known.arrival_chance(trip.mover, trip.floor)
     if chance == 1:
         return Text("The outlined move takes {mover} to its flat.", mover=mover)
     if chance:

@@ -29,7 +29,7 @@ class Building:
     width: int
     height: int
     storey: int
-    # By space.
+    # One for each space of the path, from the entrance up.
     treads: tuple[Tread, ...]
     # The floors, and the entrance where that is none.
     levels: tuple[Tread, ...]

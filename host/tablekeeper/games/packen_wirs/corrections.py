@@ -1,4 +1,4 @@
-"""The table's word over the record. Whether one is allowed never depends on what a chip says."""
+"""The players' corrections to the record. Whether one is allowed never depends on what a chip says."""
 
 from dataclasses import replace
 

@@ -20,7 +20,7 @@ def press(state: State, pending: Pending, button: str) -> Reaction[Pending]:
 
 
 def pointed_at(state: State, pending: Pending) -> int | None:
-    """What OK would answer now."""
+    """The number that a press of OK would enter now."""
     if pending.number is not None:
         return pending.number
     if state.phase == "helper" and state.seats == 2:

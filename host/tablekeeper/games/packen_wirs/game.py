@@ -93,7 +93,8 @@ class PackenWirs(Game[State, Options, Pending]):
         return state.acting_seat if counted or isinstance(event, _OWN_MOVES) else None
 
     def remarks(self, state: State, players: Sequence[str]) -> Sequence[Text]:
-        edition, sticks = labels.named(state.edition, state.edition.name), labels.STICKS[state.options.sticks]
+        edition = labels.named(state.edition, state.edition.name)
+        sticks = labels.STICKS[state.options.sticks]
         return [Text("Edition: {edition}. Carried with: {sticks}.", edition=edition, sticks=sticks)]
 
     def cards(self, options: Options) -> Mapping[str, Text]:

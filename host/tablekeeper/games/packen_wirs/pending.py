@@ -64,5 +64,5 @@ def mover_to_scan(state: State, pending: Pending) -> str | None:
 
 
 def helper_seats(state: State) -> list[int]:
-    """Clockwise from the player."""
+    """The seats that may help, clockwise from the player who delivers."""
     return [(state.acting_seat + offset) % state.seats for offset in range(1, state.seats)]

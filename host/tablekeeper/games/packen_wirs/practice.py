@@ -45,7 +45,8 @@ class _Practice:
         return position.state.phase == "turn"
 
     def view(self, position: Position, seat: int, players: Sequence[str]) -> Mapping[str, object]:
-        state, hand = position.state, position.hands[seat]
+        state = position.state
+        hand = position.hands[seat]
         return {
             "view": _shown(view(state, Pending(), seat)),
             "options": state.options,
@@ -72,7 +73,8 @@ def _shown(seen: View) -> View:
 
 def _attempts(state: State, card: str) -> list[Attempt]:
     """Every legal one, and for each mover one for each cause of refusal."""
-    found, causes = [], set()
+    found = []
+    causes = set()
     for mover in state.movers:
         if mover.load is None or state.turn.mover not in (None, mover.name):
             continue

@@ -23,7 +23,8 @@ def money(state: State) -> tuple[int, ...]:
 
 
 def outcome(state: State) -> Outcome:
-    finished, scores = state.phase == "finished", money(state)
+    finished = state.phase == "finished"
+    scores = money(state)
     spaces = {mover.name: mover.space for mover in state.movers}
     return Outcome(finished, scores, best_seats(scores) if finished else (), {"movers": spaces})
 

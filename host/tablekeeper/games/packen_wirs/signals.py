@@ -103,7 +103,8 @@ def cues(before: View, event: Event, after: View) -> list[Cue]:
         case events.Move() | events.Lift():
             return [_journey(before, event, after)]
         case events.Ring() if after.delivery and after.delivery.mover:
-            others, space = _movers(after, after.delivery.mover), after.movers[after.delivery.mover].space
+            others = _movers(after, after.delivery.mover)
+            space = after.movers[after.delivery.mover].space
             flash = (*others, Light(f"space:{space}", GOLD), Light("ring", GOLD))
             return [Cue("won", ((flash, FLASH_S), (tuple(others), FLASH_S)) * 2)]
         case events.Ring() | events.Pass():
@@ -115,12 +116,15 @@ def cues(before: View, event: Event, after: View) -> list[Cue]:
 
 def _journey(before: View, event: events.Move | events.Lift, after: View) -> Cue:
     """On foot it lights every space on the way, and by lift every floor."""
-    start, end = before.movers[event.mover].space, after.movers[event.mover].space
+    start = before.movers[event.mover].space
+    end = after.movers[event.mover].space
     step = 1 if end > start else -1
-    spaces, colour = list(range(start + step, end + step, step)), COLOURS[event.mover]
+    spaces = list(range(start + step, end + step, step))
+    colour = COLOURS[event.mover]
     if isinstance(event, events.Lift):
         doors = {floor.space for floor in after.options.edition.floors}
-        spaces, colour = [space for space in spaces if space in doors], VIOLET
+        spaces = [space for space in spaces if space in doors]
+        colour = VIOLET
     rest = (*_movers(after, event.mover), *_ring(after))
     # A mover that is passed gives way, since lights on one LED would take turns too slowly to be seen.
     frames = (

@@ -52,7 +52,8 @@ def start(seats: int, seed: str, edition: Edition = STAND_IN) -> Position:
 
 
 def play(position: Position, move: Event) -> Position:
-    before, seat = position.state, position.state.acting_seat
+    before = position.state
+    seat = position.state.acting_seat
     # The engine refuses first, as at a real table, where hands are not tracked.
     after = position.with_event(move)
     after = after.with_hand(seat, _hand_after(before, position.hands[seat], move))
@@ -91,7 +92,8 @@ def _hand_after(state: State, hand: tuple[str, ...], move: Event) -> tuple[str, 
 
 
 def _refill(position: Position, seat: int) -> Position:
-    wanted, deck = cards.HAND_SIZE - len(position.hands[seat]), position.deck
+    wanted = cards.HAND_SIZE - len(position.hands[seat])
+    deck = position.deck
     if len(deck) < wanted:
         discards = list(cards.DECK)
         for card in sum(position.hands, deck):

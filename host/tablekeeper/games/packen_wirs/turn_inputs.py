@@ -30,7 +30,8 @@ def add_card(state: State, pending: Pending, card: str) -> Reaction[Pending]:
 def press(state: State, pending: Pending, button: str) -> Reaction[Pending]:
     if button == "ok":
         return _confirm(state, pending)
-    asked, pending = pending.asking, replace(pending, asking=None)
+    asked = pending.asking
+    pending = replace(pending, asking=None)
     if button == LIFT_BUTTON:
         return Reaction(Pending()) if pending.cards == (LIFT,) else add_card(state, pending, LIFT)
     if button in MOVER_OF_BUTTON:
@@ -93,7 +94,8 @@ def _advance(state: State, pending: Pending) -> Reaction[Pending]:
     """Plays the first waiting card if nothing about it is left to choose."""
     if not pending.cards:
         return Reaction(Pending())
-    card, name = pending.cards[0], state.turn.mover or pending.mover
+    card = pending.cards[0]
+    name = state.turn.mover or pending.mover
     if card == BREAK:
         return _play(state, pending, events.Rest())
     possible = cards.trips(state, card, name)

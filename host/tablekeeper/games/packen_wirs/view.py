@@ -46,7 +46,7 @@ class View:
     to_load: str | None
     to_scan: str | None
     pending: Pending
-    # What OK would answer.
+    # The number that a press of OK would enter.
     pointed: int | None
     # Where the waiting card can take a mover.
     reachable: tuple[Trip, ...]
@@ -74,7 +74,8 @@ class View:
 
 
 def view(state: State, pending: Pending, seat: int | None) -> View:
-    outcome, playing = scoring.outcome(state), state.phase in ("turn", "moved")
+    outcome = scoring.outcome(state)
+    playing = state.phase in ("turn", "moved")
     trips = {card: cards.trips(state, card) for card in (*cards.NUMBERS, cards.LIFT)} if playing else {}
     waiting = trips.get(pending.cards[0], ()) if pending.cards else ()
     return View(

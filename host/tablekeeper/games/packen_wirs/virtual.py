@@ -34,7 +34,8 @@ def act(state: State, pending: Pending, seed: str) -> Card | Press:
         return _finish_card(state, pending, seed) if pending.cards else _play(state, pending, seed)
     if state.phase == "arrive" and pending.seat is not None:
         return Card(cards.furniture_tag(state.pile[0].card))
-    wanted, pointed = _answer(state, seed), delivery_inputs.pointed_at(state, pending)
+    wanted = _answer(state, seed)
+    pointed = delivery_inputs.pointed_at(state, pending)
     if wanted == pointed:
         return Press("ok")
     lower = not wanted if state.phase == "carry" else state.phase == "bonus" and wanted < (pointed or 0)

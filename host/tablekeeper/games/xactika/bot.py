@@ -37,7 +37,9 @@ class Decision:
 
 def decide(view: View) -> Decision:
     """For the seat that is next, whose view this must be."""
-    candidates, seat, seats = _candidates(view), view.turn or 0, len(view.bids)
+    candidates = _candidates(view)
+    seat = view.turn or 0
+    seats = len(view.bids)
     if len(candidates) == 1:
         return Decision(*candidates[0])
     chance = Random(f"{view.hand}/{view.bids}/{view.tricks_won}")
@@ -71,7 +73,9 @@ def _candidates(view: View) -> list[_Candidate]:
 
 def _all_bids(view: View, deals: list[list[int]]) -> Numbers:
     """By playout and seat. Those still to bid do so by rule of thumb."""
-    seats, own_seat, rows = len(view.bids), view.turn or 0, []
+    seats = len(view.bids)
+    own_seat = view.turn or 0
+    rows = []
     later = [(own_seat + step) % seats for step in range(1, view.bids.count(None))]
     shares = [[heuristics.share(deal[seat], seats) for seat in later] for deal in deals]
     made = heuristics.targets(view)
@@ -99,7 +103,9 @@ def _finish_trick(view: View, playouts: Playouts, candidates: list[_Candidate], 
 
 def _opening(view: View, candidate: _Candidate) -> tuple[int, int, int, int]:
     """The slot played, and then the trick's suit, best value and winner so far."""
-    (move, shape), seat, trick = candidate, view.turn or 0, heuristics.open_trick(view)
+    (move, shape) = candidate
+    seat = view.turn or 0
+    trick = heuristics.open_trick(view)
     card = move.card if isinstance(move, Play) else view.tricks[-1].plays[0].card
     slot = sum(heuristics.INDEX[held] < heuristics.INDEX[card] for held, _ in view.hand)
     if shape:

@@ -1,4 +1,4 @@
-"""The table's word: shortcuts for keeping score, and mending the latest round."""
+"""Shortcuts for keeping score without the cards, and corrections to the latest round."""
 
 from dataclasses import replace
 

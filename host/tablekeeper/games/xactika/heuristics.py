@@ -92,7 +92,9 @@ def open_trick(view: View) -> TrickView | None:
 
 def choose(view: View) -> Event:
     """The greedy move of the seat that is next, whose view this must be."""
-    seat, seats, trick = view.turn or 0, len(view.bids), open_trick(view)
+    seat = view.turn or 0
+    seats = len(view.bids)
+    trick = open_trick(view)
     hand = bits(card for card, _ in view.hand)
     if view.phase == "bid":
         return Bid(tricks=bid(share(hand, seats), view.forbidden_bid))

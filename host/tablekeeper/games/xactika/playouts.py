@@ -14,7 +14,8 @@ from tablekeeper.games.xactika.heuristics import CARDS, SUITS
 
 Numbers = NDArray[np.int64]
 
-_BYTES, _NO_YES = range(1 << HAND_SIZE), (False, True)
+_BYTES = range(1 << HAND_SIZE)
+_NO_YES = (False, True)
 _SUIT_NUMBERS = {suit: number for number, suit in enumerate(SUITS)}
 _VALUES = np.array([value_of(card) for card in CARDS])
 _IN_SUIT = np.array([[cards >> card & 1 for cards in SUITS.values()] for card in range(len(CARDS))], np.uint8)
@@ -56,7 +57,8 @@ class Playouts:
         self, deals: Sequence[Sequence[int]], copies: int, won: Sequence[int], wanted: Numbers
     ) -> None:
         hands = [heuristics.members(hand) for deal in deals for hand in deal]
-        self._seats, rows = len(won), copies * len(deals)
+        self._seats = len(won)
+        rows = copies * len(deals)
         self._cards = np.array([hand + [0] * (HAND_SIZE - len(hand)) for hand in hands])
         self._in_suit = _slots_where(_IN_SUIT, self._cards)
         self._at_least = _slots_where(_AT_LEAST, self._cards)
@@ -86,13 +88,16 @@ class Playouts:
         """`best` is the value to beat. Returns the winners."""
         for order in range(played, self._seats):
             seat = (leader + order) % self._seats
-            (held, wants), hand = self._hand_and_wish(seat), self._first_hand + seat
+            (held, wants) = self._hand_and_wish(seat)
+            hand = self._first_hand + seat
             following = held & self._in_suit[hand, suit]
             winning = following & self._at_least[hand, best]
             answer = _FOLLOW[wants, int(order == self._seats - 1), following, winning]
             slot = np.where(following, answer, _DISCARD[wants, held])
-            card, wins = self.play(seat, slot), winning >> slot & 1
-            best, winner = np.where(wins, _VALUES[card], best), np.where(wins, seat, winner)
+            card = self.play(seat, slot)
+            wins = winning >> slot & 1
+            best = np.where(wins, _VALUES[card], best)
+            winner = np.where(wins, seat, winner)
         self._won[self._first_place + winner] += 1
         return winner
 

@@ -119,7 +119,8 @@ def _card_or_call(chosen: bot.Decision) -> Text:
 def _message(refusal: Refusal, players: Sequence[str]) -> Text:
     # The table's own words for these speak of taking a card back, and of the reader.
     if refusal.code == "must_follow":
-        shape, count = words.shape_name(refusal.facts["shape"]), refusal.facts["count"]
+        shape = words.shape_name(refusal.facts["shape"])
+        count = refusal.facts["count"]
         return Text("You must play a card with {shape} ×{count}.", shape=shape, count=count)
     if refusal.code in ("not_in_hand", "already_played"):
         return Text("That card is not in your hand. Choose one that is.")
@@ -127,7 +128,8 @@ def _message(refusal: Refusal, players: Sequence[str]) -> Text:
 
 
 def _rule_behind(state: State, refusal: Refusal) -> Text:
-    current, trick = state.round, state.round.open_trick
+    current = state.round
+    trick = state.round.open_trick
     if refusal.code == "must_follow" and trick.shape and current.turn is not None:
         return Text(
             "The call is {shape} ×{count}. Whoever holds a card with exactly that many must play one, "

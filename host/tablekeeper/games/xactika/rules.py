@@ -57,7 +57,8 @@ def _bid(state: State, tricks: int) -> Round:
 
 def _play(state: State, card: str) -> Round:
     checks.require_phase(state, "play")
-    current, trick = state.round, state.round.open_trick
+    current = state.round
+    trick = state.round.open_trick
     checks.require_unplayed(current, card)
     seat = trick.seat_at(len(trick.cards))
     if current.scanned and card not in current.hand(seat):

@@ -14,7 +14,8 @@ def possible_deals(view: View, chance: Random) -> Iterator[list[int]]:
     seats = range(len(view.bids))
     own = bits(card for card, _ in view.hand)
     unseen = bits(CARDS) ^ own ^ bits(play.card for trick in view.tricks for play in trick.plays)
-    sizes, allowed = [HAND_SIZE for _ in seats], [unseen for _ in seats]
+    sizes = [HAND_SIZE for _ in seats]
+    allowed = [unseen for _ in seats]
     for trick in view.tricks:
         for play in trick.plays:
             sizes[play.seat] -= 1
@@ -42,7 +43,8 @@ class _Deal:
         """A random card that the seat may hold, if one is left. It shuffles only as far as it must."""
         left = self.left
         for untried in range(len(left), 0, -1):
-            place, end = int(self.chance.random() * untried), untried - 1
+            place = int(self.chance.random() * untried)
+            end = untried - 1
             left[place], left[end] = left[end], left[place]
             if left[end] & self.allowed[seat]:
                 self.hands[seat] |= left.pop(end)

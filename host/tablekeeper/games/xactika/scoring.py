@@ -36,7 +36,8 @@ def winners(state: State) -> tuple[int, ...]:
 
 def exact_bids(state: State) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """By seat, the bids that were met and the bids that were made."""
-    rounds, seats = [played for played in scored_rounds(state) if played.bids], range(state.seats)
+    rounds = [played for played in scored_rounds(state) if played.bids]
+    seats = range(state.seats)
     met = tuple(sum(played.bid_of(seat) == played.tricks_won[seat] for played in rounds) for seat in seats)
     return met, (len(rounds),) * state.seats
 

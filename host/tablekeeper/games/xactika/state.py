@@ -16,7 +16,7 @@ class Trick:
     leader: int
     cards: tuple[str, ...] = ()
     shape: str | None = None
-    # The table's word, which stands over whatever the cards say.
+    # A winner whom the players entered, which overrides what the cards say.
     ruled_winner: int | None = None
 
     def seat_at(self, index: int) -> int:
@@ -60,7 +60,7 @@ class Round:
     dealt: tuple[str, ...] = ()
     # In the order of bidding.
     bids: tuple[int, ...] = ()
-    # Only those begun.
+    # The tricks that have been begun, the open one included.
     tricks: tuple[Trick, ...] = ()
     ruled_counts: tuple[int, ...] | None = None
     # In this many tricks from the first, a missed read may have put cards with the wrong seats.

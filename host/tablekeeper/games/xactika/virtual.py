@@ -29,7 +29,8 @@ def act(state: State, pending: Pending, seed: str) -> Card | Press:
         return Card(next(card for card in deck if card not in current.dealt))
     hand = _hand(current, current.turn, deck) or tuple(card for card in deck if card not in current.owners)
     if state.phase == "bid":
-        wanted, shown = _bid(current, hand), pending.number or 0
+        wanted = _bid(current, hand)
+        shown = pending.number or 0
         return Press("ok" if shown == wanted else "up" if shown < wanted else "down")
     trick = current.open_trick
     if state.phase == "call":

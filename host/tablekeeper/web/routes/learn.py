@@ -57,7 +57,8 @@ Taught = Annotated[AnyGame, Depends(_game_named)]
 def _board(game: AnyGame, viewer: Viewer, position: Any, seat: int) -> dict[str, Any]:
     """What a game's template is given. The position itself is never among it."""
     part = learning.practice_of(game)
-    state, say = part.state(position), viewer.translator(game).say
+    state = part.state(position)
+    say = viewer.translator(game).say
     outcome = game.outcome(state)
     players = [say(Text("Bot {number}", number=number)) for number in range(1, len(outcome.scores))]
     players.insert(seat, say(Text("Learner")))
@@ -99,7 +100,10 @@ def _lesson_page(game: AnyGame, viewer: Viewer, number: int, move: str | None) -
     if not 1 <= number <= len(taught.steps):
         raise HTTPException(404)
     step = taught.steps[number - 1]
-    position, seat, met, refusal = step.position, part.turn(step.position) or 0, None, None
+    position = step.position
+    seat = part.turn(step.position) or 0
+    met = None
+    refusal = None
     if move:
         try:
             position = taught.answer(part.play(position, learning.parse_move(game, move)))
@@ -130,7 +134,8 @@ async def practise(game: Taught, viewer: Viewing, at: str = "", move: str = "", 
 
 
 def _practice_page(game: AnyGame, viewer: Viewer, packed: str, move: str, ask: str) -> Response:
-    practice, refusal = learning.unpack(game, packed), None
+    practice = learning.unpack(game, packed)
+    refusal = None
     try:
         if move:
             practice = practice.after(learning.parse_move(game, move))
@@ -138,7 +143,8 @@ def _practice_page(game: AnyGame, viewer: Viewer, packed: str, move: str, ask: s
             practice = practice.carried_on()
     except Refusal as refused:
         refusal = refused
-    part, position = practice.part, practice.position
+    part = practice.part
+    position = practice.position
     board = _board(game, viewer, position, LEARNER)
     if refusal:
         board["objection"] = part.object_to(position, refusal, board["players"])

@@ -143,7 +143,7 @@ def teach(form: _TeachForm, app: TheApp, hosted: AtTable, session: Session) -> d
 
 @router.post("/piece")
 def teach_one_piece(form: _PieceForm, app: TheApp, hosted: AtTable, session: Session) -> dict[str, str]:
-    """Again, or for the first time."""
+    """Teaches one piece again, or adds it to the room."""
     from tablekeeper.rooms.teaching_session import TeachingSession
     from tablekeeper.vision import Lesson, make_layout
 

@@ -4,7 +4,8 @@ import re
 
 from tablekeeper.games.packen_wirs.printing.pen import CREAM, GOLD, INK, WOOD, Pen
 
-_DARK, _CLOTH = "#5a3b22", "#7fa88f"
+_DARK = "#5a3b22"
+_CLOTH = "#7fa88f"
 MOVER_COLOURS = {"red": "#c2352b", "blue": "#1c62b5", "green": "#1c8450"}
 
 # Boxes as left, bottom, width, height and colour, in a square of 20 that stands on the origin.
@@ -73,7 +74,7 @@ def furniture(pen: Pen, piece: str, x: float, y: float, size_mm: float, *, upsid
 
 
 def mover(pen: Pen, name: str, x: float, y: float, radius: float) -> None:
-    """Each has the shape of its button."""
+    """Draws a mover in the shape of its button on the pad."""
     colour = MOVER_COLOURS[name]
     if name == "red":
         pen.disc(x, y, radius, colour, None)

@@ -16,7 +16,10 @@ SPACES_PER_SHEET = 7
 _WIDTH_MM = 186
 _BOTTOM_MM = 20
 # Left edge and width of each lane.
-_LIFT, _STRIP, _STAIRS, _FLAT = (0, 24), (26, 12), (40, 54), (94, 92)
+_LIFT = (0, 24)
+_STRIP = (26, 12)
+_STAIRS = (40, 54)
+_FLAT = (94, 92)
 
 
 def draw(pen: Pen, edition: Edition) -> None:
@@ -46,7 +49,8 @@ def draw(pen: Pen, edition: Edition) -> None:
 
 
 def _space(pen: Pen, edition: Edition, space: int) -> None:
-    floor, middle = edition.floor_at(space), SPACE_MM / 2
+    floor = edition.floor_at(space)
+    middle = SPACE_MM / 2
     if space >= edition.floors[0].space:
         pen.box((_LIFT[0] + 5, 0, _LIFT[1] - 10, SPACE_MM), "#ece7f3", None)
     _strip(pen, space)
@@ -71,7 +75,8 @@ def _strip(pen: Pen, space: int) -> None:
 
 
 def _flat(pen: Pen, edition: Edition, number: int) -> None:
-    floor, (left, width) = edition.floors[number - 1], _FLAT
+    floor = edition.floors[number - 1]
+    (left, width) = _FLAT
     pen.box((left, 0, width, SPACE_MM), CREAM)
     pen.box((left + 3, 0, 16, 28), "#6d4526")
     pen.text(left + 11, 13, str(number), 10, 14, colour="#ffffff", bold=True)

@@ -43,7 +43,8 @@ def _lay_out(
         with pen.page(caption):
             columns = int((pen.width_mm - 2 * MARGIN_MM) // width)
             fitting = columns * int((pen.height_mm - 3 * MARGIN_MM) // height)
-            left, top = (pen.width_mm - columns * width) / 2, pen.height_mm - 1.5 * MARGIN_MM
+            left = (pen.width_mm - columns * width) / 2
+            top = pen.height_mm - 1.5 * MARGIN_MM
             for index, draw in enumerate(drawings[:fitting]):
                 row, column = divmod(index, columns)
                 with pen.at(left + column * width, top - (row + 1) * height):
@@ -83,7 +84,7 @@ def _furniture_card(pen: Pen, edition: Edition, item: Furniture) -> None:
 
 
 def _stack(pen: Pen, pieces: Sequence[str], *, chairs_upside_down: bool) -> None:
-    """The first piece carries the others."""
+    """Draws a stack, with the first piece at the bottom."""
     base, *riders = pieces
     base_mm = _STACK_MM * (0.8 if riders and art.height_mm(base, 1) < 0.6 else 0.55 if riders else 1)
     art.furniture(pen, base, _MIDDLE, 17, base_mm)

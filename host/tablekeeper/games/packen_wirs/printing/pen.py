@@ -50,7 +50,8 @@ class Pen:
     @contextmanager
     def page(self, caption: Text, *, sideways: bool = False) -> Iterator[None]:
         width, height = self._paper[::-1] if sideways else self._paper
-        self.width_mm, self.height_mm = width / mm, height / mm
+        self.width_mm = width / mm
+        self.height_mm = height / mm
         self._canvas.setPageSize((width, height))
         self._canvas.scale(mm, mm)
         self._canvas.setLineJoin(1)

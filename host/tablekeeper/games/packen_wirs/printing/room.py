@@ -13,7 +13,8 @@ ROOM_MM = (250, 180)
 CARPET_MM = (104, 72)
 _ALONG_WALL_MM = 50
 _PLANK_MM = 12
-_RED, _NAVY = "#a8322a", "#23386b"
+_RED = "#a8322a"
+_NAVY = "#23386b"
 
 Area = tuple[float, float, float, float]
 
@@ -23,7 +24,8 @@ def places(pieces: int) -> tuple[Area, list[Area]]:
     width, depth = ROOM_MM
     across = next(n for n in count(3) if 2 * n - 1 + 2 * (n // 3) >= pieces)
     beside = across // 3
-    wide, deep = width / across, (depth - 2 * _ALONG_WALL_MM) / beside
+    wide = width / across
+    deep = (depth - 2 * _ALONG_WALL_MM) / beside
     back = [(n * wide, depth - _ALONG_WALL_MM, wide, _ALONG_WALL_MM) for n in range(across)]
     front = [(n * wide, 0.0, wide, _ALONG_WALL_MM) for n in range(across)]
     sides = [(x, _ALONG_WALL_MM + n * deep, 62.0, deep) for x in (0.0, width - 62.0) for n in range(beside)]

@@ -31,7 +31,8 @@ def test_bots_finish_a_match_with_full_hands_from_one_deck(seats):
 
 
 def with_other_secrets(position, seat):
-    state, known = position.state, position.chips_known_to(seat)
+    state = position.state
+    known = position.chips_known_to(seat)
     for mover in state.movers:
         if mover.chip and mover.name not in known:
             state = state.with_mover(replace(mover, chip=mover.chip % 6 + 1))
