@@ -4,7 +4,7 @@ import resource
 import shutil
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
@@ -32,13 +32,16 @@ def sound_copy(tmp_path):
 
 
 def is_at_rest(home):
-    return not (home / "tablekeeper.db-wal").stat().st_size
+    with suppress(FileNotFoundError):
+        return not (home / "tablekeeper.db-wal").stat().st_size
+    return True
 
 
 @pytest.mark.parametrize(
     "harm", ["folder deleted", "file deleted", "log deleted", "moved over", "copied over"]
 )
-def test_no_entry_is_acknowledged_once_the_file_is_gone(home, sound_copy, harm):
+def test_no_entry_is_acknowledged_once_the_file_is_gone(home, sound_copy, harm, monkeypatch):
+    monkeypatch.setattr("tablekeeper.records.database.IDLE_AFTER_S", 0 if harm == "copied over" else 600)
     copy, saved = sound_copy
     with application() as app:
         match_id = app.start(header())
@@ -76,8 +79,8 @@ def test_a_copy_that_is_put_in_place_survives_a_kill(home, sound_copy):
     copy, saved = sound_copy
     with server_process() as server:
         server.start(header())
-        wait_until(lambda: is_at_rest(home))
         copy.replace(home / "tablekeeper.db")
+        wait_until(lambda: is_at_rest(home))
         server.process.kill()
     with opened_store() as store:
         assert dump(store) == saved

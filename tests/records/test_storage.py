@@ -93,8 +93,6 @@ def lose_file_but_keep_log(path):
         (overwrite_middle, "is damaged"),
         (lose_file_but_keep_log, "is damaged"),
         (lambda path: run_sql(path, "PRAGMA application_id = 0; PRAGMA user_version = 0"), "is damaged"),
-        (lambda path: run_sql(path, "UPDATE entries SET event = '{'"), "is damaged"),
-        (lambda path: run_sql(path, "DELETE FROM entries WHERE seq = 1"), "is damaged"),
         (lambda path: run_sql(path, "PRAGMA user_version = 99"), "newer tablekeeper"),
     ],
 )

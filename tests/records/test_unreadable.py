@@ -58,7 +58,7 @@ def test_a_backup_of_the_whole_match_is_not_lost_to_one_of_the_damaged(home, tab
 
 
 @pytest.mark.parametrize("match_id", [2, 3], ids=["an old match", "the match on the table"])
-@pytest.mark.parametrize("sql", [IN_THE_SUMMARY[0], IN_THE_LOG[0]])
+@pytest.mark.parametrize("sql", [IN_THE_SUMMARY[0], IN_THE_LOG[0], IN_THE_LOG[2]])
 def test_the_pages_work(home, sql, match_id):
     damage(home, sql, match_id)
     with application() as app:

@@ -6,6 +6,7 @@ import os
 import shutil
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
@@ -21,7 +22,8 @@ from tablekeeper.records.schema import APPLICATION_ID, MIGRATIONS
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 # The check reads the whole file, and years of pictures would hold up every start from an SD card.
 CHECK_AT_ONCE_BYTES = 20 * files.MEGABYTE
-_CHECKPOINT_AFTER_S = 0.5
+IDLE_AFTER_S = 5.0
+_LOOK_EVERY_S = 0.25
 # An import of the longest match holds the write lock for seconds on a Pi.
 _PATIENCE_MS = 15_000
 
@@ -62,6 +64,7 @@ class Database:
         self._idle_readers: list[sqlite3.Connection] = []
         self._check: _BackgroundCheck | None = None
         self._checkpoint_timer: threading.Timer | None = None
+        self._committed_s = 0.0
         self._is_closed = False
         with (
             worded_failures(path),
@@ -109,7 +112,8 @@ class Database:
             finally:
                 writer.rollback()
             self._require_own_files(writer)
-            self._checkpoint_soon()
+            self._committed_s = time.monotonic()
+            self._checkpoint_when_idle()
 
     def close(self) -> None:
         self._is_closed = True
@@ -155,10 +159,13 @@ class Database:
         self._files.remove_logs()
         raise _replaced(self.path)
 
-    def _checkpoint_soon(self) -> None:
-        """Between entries the log is empty, so the file can be copied, and another can take its place."""
+    def _checkpoint_when_idle(self) -> None:
+        """At rest the log is empty, so the file can be copied, and another can take its place.
+
+        Not sooner, since the first commit into an empty log waits for the disk twice.
+        """
         if self._checkpoint_timer is None:
-            self._checkpoint_timer = threading.Timer(_CHECKPOINT_AFTER_S, self._checkpoint)
+            self._checkpoint_timer = threading.Timer(_LOOK_EVERY_S, self._checkpoint)
             self._checkpoint_timer.daemon = True
             self._checkpoint_timer.start()
 
@@ -168,6 +175,9 @@ class Database:
             self._checkpoint_timer = None
             if self._writer and self._files and not self._is_closed:
                 self._require_own_files(self._writer)
+                if time.monotonic() - self._committed_s < IDLE_AFTER_S:
+                    self._checkpoint_when_idle()
+                    return
                 # Waiting for a backup to finish reading would hold up the next entry.
                 self._writer.execute("PRAGMA busy_timeout = 0")
                 try:
