@@ -1,40 +1,33 @@
-"""Wakes the open pages when anything changes."""
+"""Wakes whoever draws a table's pages when anything on them may have changed."""
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 
 class Changes:
-    """Each page has a flag and no queue, so a stalled one costs nothing and then skips to the present."""
-
     def __init__(self) -> None:
-        self._flags: dict[asyncio.Event, asyncio.AbstractEventLoop] = {}
+        self._waiting: dict[asyncio.Event, asyncio.AbstractEventLoop] = {}
         self.closed = False
         # Different after every change, so that what was drawn for one can be shared until the next.
         self.version = object()
 
-    def __len__(self) -> int:
-        return len(self._flags)
-
     def announce(self) -> None:
         """From any thread."""
         self.version = object()
-        for flag, event_loop in self._flags.copy().items():
-            with suppress(RuntimeError):
-                event_loop.call_soon_threadsafe(flag.set)
+        for changed, event_loop in self._waiting.copy().items():
+            with suppress(RuntimeError):  # That event loop has ended.
+                event_loop.call_soon_threadsafe(changed.set)
 
     def close(self) -> None:
         self.closed = True
         self.announce()
 
-    @contextmanager
-    def flag(self) -> Iterator[asyncio.Event]:
-        """Set at first, and after every change."""
-        flag = asyncio.Event()
-        flag.set()
-        self._flags[flag] = asyncio.get_running_loop()
+    async def after(self, version: object) -> None:
+        """Returns once that version is out of date."""
+        changed = asyncio.Event()
+        self._waiting[changed] = asyncio.get_running_loop()
         try:
-            yield flag
+            if self.version is version and not self.closed:
+                await changed.wait()
         finally:
-            del self._flags[flag]
+            del self._waiting[changed]
