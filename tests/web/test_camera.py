@@ -50,7 +50,7 @@ def test_opencv_is_not_loaded_before_a_delivery():
 def test_the_virtual_people_deliver_under_the_camera_and_reach_the_end(monkeypatch, short_waits):
     monkeypatch.setattr("tablekeeper.app.virtual_carry._CLEAN_CARRIES", 1)
     holds = []
-    monkeypatch.setattr("tablekeeper.devices.lights.LedLink.hold", lambda _, held: holds.append(held))
+    monkeypatch.setattr("tablekeeper.devices.lights.link.LedLink.hold", lambda _, held: holds.append(held))
     with application(bench=True) as server:
         match_id = server.start(header(["chair"], ["sofa"]))
         server.send(match_id, ARRIVE, HELPER)
