@@ -48,7 +48,8 @@ def test_a_file_reads_the_same_however_it_was_saved(tablekeeper, tmp_path, name,
     path = tmp_path / "対戦 1.jsonl"
     path.write_bytes(text.rstrip("\n").replace("\n", line_end).encode(encoding))
     done = tablekeeper("replay", path)
-    assert f"Winner: {name}\nLine 6 was refused: The match is over." in done.out
+    shown = name.replace("\u2028", "\\u2028")
+    assert f"Winner: {shown}\nLine 6 was refused: The match is over." in done.out
 
 
 def test_the_score_sheet_has_a_row_a_round_and_the_totals(tablekeeper, tmp_path):
