@@ -29,6 +29,12 @@ class Undo(Event):
     do: Literal["undo"] = "undo"
 
 
+class Finish(Event):
+    """Ends a match early. The scores stand as they are."""
+
+    do: Literal["finish"] = "finish"
+
+
 class Refusal(Exception):
     """A well-formed event that the rules do not allow now. Its facts must be public."""
 

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from tablekeeper.games.packen_wirs.edition import STAND_IN, Edition
-from tablekeeper.games.values import Event, Record
+from tablekeeper.games.values import Event, Finish, Record
 
 
 class Options(Record):
@@ -100,5 +100,5 @@ class Adjust(Event):
     marks: int
 
 
-PLAYS = (Load, Chip, Move, Lift, Rest, Ring, Pass, Arrive, Helper, Deliver, Bonus)
+PLAYS = (Load, Chip, Move, Lift, Rest, Ring, Pass, Arrive, Helper, Deliver, Bonus, Finish)
 CORRECTIONS = (ForgetChip, Place, Adjust)

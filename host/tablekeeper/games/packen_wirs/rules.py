@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from tablekeeper.games.packen_wirs import checks, corrections, deliveries, events
+from tablekeeper.games.packen_wirs import checks, corrections, deliveries, events, scoring
 from tablekeeper.games.packen_wirs.edition import Furniture
 from tablekeeper.games.packen_wirs.state import HIGHEST_NUMBER, Delivery, Mover, Peek, State
-from tablekeeper.games.values import Event, Refusal
+from tablekeeper.games.values import Event, Finish, Refusal
 
 
 def start(seats: int, options: events.Options) -> State:
@@ -30,6 +30,8 @@ def apply(state: State, event: Event) -> State:
         case events.Pass():
             checks.require_phase(state, "turn")
             return deliveries.next_turn(replace(state, peek=None))
+        case Finish():
+            return _finish(state)
     mending = isinstance(event, events.CORRECTIONS)
     return corrections.apply(state, event) if mending else deliveries.apply(state, event)
 
@@ -40,6 +42,12 @@ def refusal_of(state: State, event: Event) -> Refusal | None:
     except Refusal as refusal:
         return refusal
     return None
+
+
+def _finish(state: State) -> State:
+    if state.phase == "finished":
+        raise checks.out_of_order(state)
+    return replace(state, done=scoring.judged(state), delivery=None, peek=None, ended_early=True)
 
 
 def _load(state: State, name: str, card: str) -> State:

@@ -80,6 +80,7 @@ class State:
     delivery: Delivery | None = None
     done: tuple[Delivery, ...] = ()
     peek: Peek | None = None
+    ended_early: bool = False
 
     @property
     def edition(self) -> Edition:
@@ -91,7 +92,7 @@ class State:
             if self.delivery.helper is None:
                 return "helper"
             return "carry" if self.delivery.ok is None else "bonus"
-        if len(self.done) == len(self.edition.furniture) - 1:
+        if self.ended_early or len(self.done) == len(self.edition.furniture) - 1:
             return "finished"
         if self.options.referee_only:
             return "arrive"

@@ -72,6 +72,7 @@ _EVENTS = {
     "pass": Text("{player} passes"),
     "arrive": Text("{player} arrives with {card}"),
     "helper": Text("{player} helps to carry"),
+    "finish": Text("The match is ended early"),
     "forget_chip": Text("The chip of {mover} is forgotten"),
     "place": Text("{mover} is put on space {space}"),
     "adjust": Text("The money of {player} changes by {marks:+d}"),

@@ -4,12 +4,14 @@ from typing import Literal
 
 from pydantic import Field
 
-from tablekeeper.games.values import Event, Record
+from tablekeeper.games.values import Event, Finish, Record
+
+MOST_ROUNDS = 20
 
 
 class Options(Record):
     variant: Literal["high", "low", "bid"] = "high"
-    rounds: int = Field(default=8, ge=1, le=20)
+    rounds: int = Field(default=8, ge=1, le=MOST_ROUNDS)
     revoke_penalty: int = Field(default=0, ge=0, le=20)
 
 
@@ -36,6 +38,10 @@ class Play(Event):
 class Call(Event):
     do: Literal["call"] = "call"
     shape: str
+
+
+class AddRound(Event):
+    do: Literal["add_round"] = "add_round"
 
 
 class TrickWinner(Event):
@@ -101,7 +107,7 @@ class Adjust(Event):
     points: int
 
 
-PLAYS = (StartRound, Deal, Bid, Play, Call)
+PLAYS = (StartRound, Deal, Bid, Play, Call, Finish, AddRound)
 CORRECTIONS = (
     TrickWinner,
     RoundTricks,

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from tablekeeper.games.values import Event, Refusal
+from tablekeeper.games.values import Event, Finish, Refusal
 from tablekeeper.games.xactika import checks, corrections
 from tablekeeper.games.xactika.deck import count_of
-from tablekeeper.games.xactika.events import Bid, Call, Deal, Options, Play, StartRound
+from tablekeeper.games.xactika.events import MOST_ROUNDS, AddRound, Bid, Call, Deal, Options, Play, StartRound
 from tablekeeper.games.xactika.state import Round, State
 
 
 def start(seats: int, options: Options) -> State:
-    return State(seats, options, adjustments=(0,) * seats)
+    return State(seats, options, adjustments=(0,) * seats, rounds_to_play=options.rounds)
 
 
 def apply(state: State, event: Event) -> State:
@@ -25,7 +25,26 @@ def apply(state: State, event: Event) -> State:
             return state.with_round(_play(state, event.card))
         case Call():
             return state.with_round(_call(state, event.shape))
+        case Finish():
+            return _finish(state)
+        case AddRound():
+            return _add_round(state)
     return corrections.apply(state, event)
+
+
+def _finish(state: State) -> State:
+    if state.phase == "finished":
+        raise Refusal("match_over")
+    if state.in_round:
+        unscored = (*state.unscored_revokes, *state.round.revokes)
+        state = replace(state, rounds=state.rounds[:-1], unscored_revokes=unscored)
+    return replace(state, rounds_to_play=len(state.rounds))
+
+
+def _add_round(state: State) -> State:
+    if state.rounds_to_play == MOST_ROUNDS:
+        raise Refusal("too_many_rounds", most=MOST_ROUNDS)
+    return replace(state, rounds_to_play=state.rounds_to_play + 1)
 
 
 def _start_round(state: State, scan: bool) -> Round:

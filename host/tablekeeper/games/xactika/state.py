@@ -163,12 +163,16 @@ class State:
     seats: int
     options: Options
     adjustments: tuple[int, ...]
+    # The option, as `finish` and `add_round` have changed it.
+    rounds_to_play: int
     rounds: tuple[Round, ...] = ()
+    # Proven in a round that `finish` cut short. They stay on record, and cost nothing.
+    unscored_revokes: tuple[Revoke, ...] = ()
 
     @property
     def phase(self) -> Phase:
         phase = self.rounds[-1].phase if self.rounds else "between"
-        return "finished" if phase == "between" and len(self.rounds) == self.options.rounds else phase
+        return "finished" if phase == "between" and len(self.rounds) == self.rounds_to_play else phase
 
     @property
     def in_round(self) -> bool:

@@ -46,6 +46,7 @@ class View:
     options: Options
     phase: Phase
     rounds_begun: int
+    rounds_to_play: int
     trick_number: int
     dealer: int
     next_dealer: int
@@ -76,6 +77,7 @@ def view(state: State, pending: Pending, seat: int | None) -> View:
         options=state.options,
         phase=state.phase,
         rounds_begun=len(state.rounds),
+        rounds_to_play=state.rounds_to_play,
         trick_number=min(current.trick_number, HAND_SIZE),
         dealer=current.dealer,
         next_dealer=(len(state.rounds) - 1) % state.seats,

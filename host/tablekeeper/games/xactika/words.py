@@ -27,6 +27,7 @@ _SHAPES = {"ball": Text("ball"), "cube": Text("cube"), "cone": Text("cone"), "st
 
 _REFUSALS = {
     "match_over": Text("The match is over. Undo to go back, or start a new match."),
+    "too_many_rounds": Text("A match has at most {most} rounds. Start a new match to play on."),
     "no_round": Text("No round is under way. Start the next round first."),
     "round_under_way": Text("This round is not over. Finish it, or enter how many tricks each player took."),
     "deal_due": Text("The deal is not complete. Scan the next card for {player}, or drop the scanned deal."),
@@ -108,6 +109,8 @@ _EVENTS = {
     "bid": Text("{player} bids {tricks}"),
     "play": Text("{player} plays {card}"),
     "call": Text("{player} calls {shape}"),
+    "finish": Text("The match is ended early"),
+    "add_round": Text("A round is added"),
     "trick_winner": Text("{player} takes trick {trick}"),
     "round_tricks": Text("Tricks in round {round}: {counts}"),
     "insert_card": Text("{card} is put into trick {trick} at position {position}"),
