@@ -16,7 +16,7 @@ from tablekeeper.core.archives import BadArchive, open_archive
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text, Translator
 from tablekeeper.devices.lights.settings import LightSettings
-from tablekeeper.devices.nfc.acr122u import parse_targets
+from tablekeeper.devices.nfc.pn532_commands import parse_targets
 from tablekeeper.devices.nfc.readers import parse_address
 from tablekeeper.devices.nfc.uid import parse_uid
 from tablekeeper.editions import document

@@ -10,6 +10,7 @@ import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 from tablekeeper.bench.led_board import usb_port
+from tablekeeper.devices import serial_ports
 from tablekeeper.devices.lights import flash, ports
 from tablekeeper.devices.lights.markers import Marker
 from tests.support.lights import RED, OtherDevice, linked, lit, show
@@ -25,7 +26,9 @@ def usb(tmp_path, monkeypatch):
     monkeypatch.setattr(ports, "USB_DEVICES", tmp_path / "usb")
 
     def plug(*listings):
-        monkeypatch.setattr(ports, "system_ports", lambda: [port for each in listings for port in each()])
+        monkeypatch.setattr(
+            serial_ports, "system_ports", lambda: [port for each in listings for port in each()]
+        )
 
     plug()
     return plug

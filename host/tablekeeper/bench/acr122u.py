@@ -12,14 +12,12 @@ import usb.backend
 import usb.core
 
 from tablekeeper.bench.field import Field
-from tablekeeper.bench.tag import BenchTag
+from tablekeeper.bench.pn532_radio import Pn532Radio
 from tablekeeper.core.clock import Clock
 
 _BULK_OUT = 0x02
 _BULK_IN = 0x82
 _ROUND_TRIP_S = 0.002
-_ENDLESS_RETRIES = 0xFF
-_RECEIVER_GAIN_DB = 38
 _OK = b"\x90\x00"
 _FAILED = b"\x63\x00"
 
@@ -61,8 +59,7 @@ class BenchAcr122u(usb.backend.IBackend):  # type: ignore[misc]
     def _power_up(self) -> None:
         self.hung = False
         self.unread: deque[bytes] = deque()
-        self._retries = _ENDLESS_RETRIES
-        self._selected: list[BenchTag] = []
+        self._radio = Pn532Radio(self._field, self._clock)
 
     def _require(self, handle: int) -> None:
         if not self._plugged_in or handle != self._plugs:
@@ -156,27 +153,8 @@ class BenchAcr122u(usb.backend.IBackend):  # type: ignore[misc]
         return _FAILED if answer is None else bytes([0xD5, apdu[6] + 1]) + answer + _OK
 
     def _answer_pn532(self, code: int, arguments: bytes) -> bytes | None:
-        match code, *arguments:
-            case 0x32, 0x01, field_on:
-                self._field.switch(bool(field_on & 1))
-                self._selected = self._selected if field_on & 1 else []
-                return b""
-            case 0x32, 0x05, _, _, retries:
-                self._retries = retries
-                return b""
-            case 0x4A, most, 0x00 if most == 1 or (most == 2 and self.lists_two_tags):
-                return self._list_targets(most)
-            case 0x42, 0x60:
-                version = self._selected[-1].version if self._selected else None
-                return b"\x00" + version if version else b"\x01"
-        return None
-
-    def _list_targets(self, most: int) -> bytes:
-        self._field.switch(True)
-        tags = [tag for tag in self._field.powered_tags(_RECEIVER_GAIN_DB) if tag not in self._selected]
-        self._selected = tags[:most]
-        self.hung = not tags and self._retries == _ENDLESS_RETRIES
-        return bytes([len(self._selected)]) + b"".join(
-            bytes([number, 0x00, 0x44, tag.sak, len(tag.uid)]) + tag.uid
-            for number, tag in enumerate(self._selected, 1)
-        )
+        if code == 0x4A and arguments[0] == 2 and not self.lists_two_tags:
+            return None
+        answer = self._radio.answer(code, arguments)
+        self.hung = self._radio.waits_for_a_tag
+        return answer

@@ -87,6 +87,11 @@ class Field:
         heard = _overlay(answers)
         return self._damage(heard) if damaged else heard
 
+    def carries(self, frames: int) -> bool:
+        """Whether so many frames in a row all get through, for a chip that checks them itself."""
+        rate = self.faults.frame_fault_rate
+        return not rate or self.random.random() < (1 - rate) ** frames
+
     def powered_tags(self, gain_db: int) -> list[BenchTag]:
         tags = self.in_range()
         if not self._on or len(tags) >= (self.faults.silent_from_pile or math.inf):

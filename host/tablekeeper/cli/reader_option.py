@@ -9,6 +9,7 @@ ReaderOption = Annotated[
     typer.Option(
         "--reader",
         metavar="READER",
-        help="rc522:0.0, mfrc522:0.0, acr122u or bench. By default, the one in the settings.",
+        help="rc522:0.0, pn532:PORT, pcsc, pcsc:NAME, acr122u, mfrc522:0.0 or bench. "
+        "By default, the one in the settings.",
     ),
 ]

@@ -49,7 +49,7 @@ REASONS: dict[TagFault | JigFault, Text] = {
     "weak_reader": Text("The reference tag fails too, so this says nothing about the sticker."),
 }
 PAD_FIXES: dict[Name, Text] = {
-    "self_check": Text("The chip had to be restarted. Check its 3.3 V supply."),
+    "self_check": Text("The chip had to be restarted. Check its power supply."),
     "bus_errors": Text(
         "Check the wiring: reseat the wires, keep them under 30 cm, or lower spi_hz under [reader]."
     ),

@@ -6,9 +6,9 @@ from tablekeeper.bench.acr122u import BenchAcr122u
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.pad import BenchPad
 from tablekeeper.core.errors import DeviceError
-from tablekeeper.devices.nfc.acr122u import parse_targets
 from tablekeeper.devices.nfc.checks import check_usb
 from tablekeeper.devices.nfc.interface import Inventory
+from tablekeeper.devices.nfc.pn532_commands import parse_targets
 from tablekeeper.devices.nfc.readers import reader_opener
 from tablekeeper.devices.nfc.settings import ReaderSettings
 from tablekeeper.devices.nfc.usb_link import ACR122U_ID

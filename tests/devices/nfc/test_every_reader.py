@@ -1,4 +1,4 @@
-"""One suite for all three readers, each opened by name through its real library."""
+"""One suite for all readers, each opened by name through its real library, or for PC/SC its stand-in."""
 
 from contextlib import closing
 
@@ -7,37 +7,50 @@ import pytest
 from tablekeeper.bench.acr122u import BenchAcr122u
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.pad import BenchPad, roll_of_uids
+from tablekeeper.bench.pn532 import BenchPn532
+from tablekeeper.bench.pn532_terminal import Pn532Terminal
 from tablekeeper.bench.tag import NTAG215_VERSION
 from tablekeeper.core.errors import DeviceError, InputError
 from tablekeeper.devices.nfc.checks import check_reader
-from tablekeeper.devices.nfc.readers import reader_opener
+from tablekeeper.devices.nfc.readers import DRIVERS, reader_opener
 from tablekeeper.devices.nfc.recording import ReplayDiverged, record_traffic, replay_reader
 from tablekeeper.devices.nfc.settings import ReaderSettings
 from tablekeeper.jig.quick import quick_test
+from tests.support.pcsc import READER as PCSC_READER
+from tests.support.pcsc import StandInScard
 from tests.support.readers import CAPTURED_UID, Watched, spi_modules, use_usb_backend
 
 
 class Rig(BenchPad):
-    def __init__(self, device):
-        super().__init__(BenchClock(), settings=ReaderSettings(device=device))
+    """A field with each kind of chip beneath it. Only the one that `device` names is spoken to."""
+
+    def __init__(self, device, port):
+        super().__init__(BenchClock(), settings=ReaderSettings(device=device.replace("PORT", str(port))))
         self.usb = BenchAcr122u(self.field, self.clock)
+        self.terminal = Pn532Terminal(BenchPn532(self.field, self.clock), port)
+        self.scard = StandInScard(self.field, self.clock)
         self.open = reader_opener(self.settings, self.clock)
 
     def disconnect(self):
         self.usb.unplug()
+        self.terminal.unplug()
+        self.scard.readers = []
         self.chip.faults.bus_reads = 0xFF
 
     def connect(self):
         self.usb.plug_in()
+        self.terminal.plug_in()
+        self.scard.readers = [PCSC_READER]
         self.chip.faults.bus_reads = None
         self.chip.reset()
 
 
-@pytest.fixture(params=["rc522:0.0", "mfrc522:0.0", "acr122u"])
-def rig(request, monkeypatch):
-    rig = Rig(request.param)
+@pytest.fixture(params=[driver.spelling for driver in DRIVERS])
+def rig(request, monkeypatch, tmp_path):
+    rig = Rig(request.param, tmp_path / "ttyUSB0")
     use_usb_backend(monkeypatch, rig.usb)
-    with spi_modules(rig.chip):
+    rig.scard.install(monkeypatch)
+    with spi_modules(rig.chip), closing(rig.terminal):
         yield rig
 
 
@@ -58,8 +71,10 @@ def test_two_tags_that_differ_in_their_last_bit(rig):
     for uid in uids:
         rig.place(uid)
     reader = rig.open()
-    assert set(reader.poll().uids) == uids
-    assert all(map(reader.read_once, uids))
+    read = set(reader.poll().uids)
+    assert read < uids if rig.settings.device == "pcsc" else read == uids
+    assert read
+    assert all(map(reader.read_once, read))
     assert not reader.read_once("04:A8:1D:12:DE:5F:81")
 
 
@@ -109,7 +124,8 @@ def test_the_quick_test_runs_on_it(rig, answer_rate, outcome):
     result = quick_test(reader, CAPTURED_UID, rig.clock, survey_gains=True)
     assert rig.clock.now_s() - start_s < 2
     assert result.outcome == outcome
-    assert result.measurement("type").value in ({"NTAG215"} if answer_rate == 1 else {"NTAG215", None})
+    kind = None if rig.settings.device == "pcsc" else "NTAG215"
+    assert result.measurement("type").value in ({kind} if answer_rate == 1 else {kind, None})
 
 
 def test_recorded_traffic_replays_under_the_driver(rig):
@@ -136,7 +152,9 @@ def test_a_replay_notices_other_requests_and_newer_formats(rig):
         replay_reader(recording | {"format": 2}, BenchClock())
 
 
-@pytest.mark.parametrize("name", ["", "rc522:0", "rc522:a.b", "pn532", "acr122u:0.0", None])
+@pytest.mark.parametrize(
+    "name", ["", "rc522:0", "rc522:a.b", "pn532", "pn532: ", "pn532:a\0", "acr122u:0.0", None]
+)
 def test_a_bad_name_is_refused_before_anything_is_opened(name):
     with pytest.raises(InputError, match=r"rc522:0\.0"):
         reader_opener(ReaderSettings(device=name), BenchClock())

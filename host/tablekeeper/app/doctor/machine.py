@@ -13,7 +13,8 @@ from tablekeeper.core.errors import InputError
 from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
 from tablekeeper.devices.camera.cameras import find_camera
-from tablekeeper.devices.lights.ports import is_micropython_pico, system_ports
+from tablekeeper.devices.lights.ports import is_micropython_pico
+from tablekeeper.devices.serial_ports import system_ports
 from tablekeeper.records.database import Database, NewerFormat, StorageError, inspect_file, worded_failures
 from tablekeeper.records.store import MatchStore, UnreadableMatch
 

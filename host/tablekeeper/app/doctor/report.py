@@ -36,6 +36,7 @@ _PACKAGES = (
     "spidev",
     "pyusb",
     "pyserial",
+    "pyscard",
     "gpiozero",
     "lgpio",
     "mfrc522",

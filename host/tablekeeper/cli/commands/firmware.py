@@ -12,7 +12,7 @@ from tablekeeper.cli.console import say, tell
 from tablekeeper.core.errors import DeviceError
 from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
-from tablekeeper.devices.lights import ports
+from tablekeeper.devices import serial_ports
 from tablekeeper.devices.lights.flash import flash
 from tablekeeper.devices.lights.link import LedLink
 from tablekeeper.devices.lights.settings import LightSettings
@@ -38,7 +38,7 @@ def flash_command(port: Port = None) -> None:
     Example: tablekeeper firmware flash --port /dev/ttyACM0
     """
     settings = _settings(port)
-    answer = flash(settings.port, ports.system_ports, tell)
+    answer = flash(settings.port, serial_ports.system_ports, tell)
     print(say(Text("The firmware is installed. {answer}", answer=answer)))
     if not settings.enabled:
         tell(Text("To use the lights in a game, set enabled = true under [lights] in the settings."))
@@ -52,7 +52,7 @@ def test_command(port: Port = None) -> None:
     """
     settings = _settings(port)
     reports: queue.SimpleQueue[Health] = queue.SimpleQueue()
-    with contextlib.closing(LedLink(settings, reports.put, ports=ports.system_ports)) as link:
+    with contextlib.closing(LedLink(settings, reports.put, ports=serial_ports.system_ports)) as link:
         health = _require_ok(reports.get())
         tell(
             Text(

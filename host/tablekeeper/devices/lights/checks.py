@@ -5,8 +5,9 @@ import contextlib
 from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
 from tablekeeper.devices.lights.connection import Timing, find_board
-from tablekeeper.devices.lights.ports import LinkError, ListPorts, candidates, system_ports
+from tablekeeper.devices.lights.ports import LinkError, ListPorts, candidates
 from tablekeeper.devices.lights.settings import LightSettings
+from tablekeeper.devices.serial_ports import system_ports
 
 DEVICE = "lights"
 # These waits add up to under three seconds, so that the doctor need not give up on a silent board.

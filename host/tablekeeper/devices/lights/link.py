@@ -18,9 +18,10 @@ from tablekeeper.devices.lights.connection import (
 )
 from tablekeeper.devices.lights.markers import Colour, Marker, Step
 from tablekeeper.devices.lights.plan import Picture, Plan
-from tablekeeper.devices.lights.ports import LinkError, ListPorts, candidates, system_ports
+from tablekeeper.devices.lights.ports import LinkError, ListPorts, candidates
 from tablekeeper.devices.lights.settings import LightSettings
 from tablekeeper.devices.lights.updates import self_test_command, update_commands
+from tablekeeper.devices.serial_ports import system_ports
 from tablekeeper_firmware import protocol
 
 WATCH_S = protocol.BEACON_MS / 1000

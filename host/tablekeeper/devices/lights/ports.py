@@ -1,15 +1,14 @@
 """Finds Picos among the serial ports, and explains why there is none."""
 
-import errno
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import serial
-from serial.tools import list_ports
 from serial.tools.list_ports_common import ListPortInfo
 
 from tablekeeper.core.errors import DeviceFault
 from tablekeeper.core.words import Text
+from tablekeeper.devices.serial_ports import open_serial
 
 ListPorts = Callable[[], Sequence[ListPortInfo]]
 
@@ -26,18 +25,10 @@ OTHER_FIRMWARE_IDS = {
     (0x239A, 0x8120),
 }
 USB_DEVICES = Path("/sys/bus/usb/devices")
-WRITE_TIMEOUT_S = 1.0
 
 
 class LinkError(DeviceFault):
     """The LED board cannot be reached."""
-
-
-def system_ports() -> Sequence[ListPortInfo]:
-    try:
-        return list_ports.comports()
-    except (OSError, TypeError, ValueError):
-        return []  # pyserial fails so when a device is unplugged while it reads the device's details.
 
 
 def is_micropython_pico(port: ListPortInfo) -> bool:
@@ -56,11 +47,8 @@ def candidates(chosen: str | None, ports: ListPorts) -> list[str]:
 
 
 def open_port(name: str) -> serial.Serial:
-    try:
-        # Exclusive, so that serve, doctor and mpremote never talk over each other.
-        return serial.Serial(name, 115200, timeout=0, write_timeout=WRITE_TIMEOUT_S, exclusive=True)
-    except Exception as error:  # Besides its own error, pyserial lets termios.error and ValueError through.
-        raise _cannot_open(name, error) from error
+    if_missing = Text("Plug the Pico in, or leave the port out so that the Pico is found by itself.")
+    return open_serial(name, LinkError, if_missing)
 
 
 def install_micropython() -> Text:
@@ -90,21 +78,3 @@ def _usb_id(device: Path) -> tuple[str, str] | None:
         return (device / "idVendor").read_text().strip(), (device / "idProduct").read_text().strip()
     except OSError:
         return None
-
-
-def _cannot_open(name: str, error: Exception) -> LinkError:
-    code = getattr(error, "errno", None)
-    if code == errno.EACCES:
-        return LinkError(
-            Text("This user may not open {port}.", port=name),
-            Text("Run sudo usermod -aG dialout $USER, then log in again."),
-        )
-    if code in (errno.EAGAIN, errno.EBUSY):
-        return LinkError(
-            Text("Another program is using {port}.", port=name),
-            Text("Stop it first. It may be tablekeeper serve, Thonny or mpremote."),
-        )
-    return LinkError(
-        Text("There is no serial port at {port}.", port=name),
-        Text("Plug the Pico in, or leave the port out so that the Pico is found by itself."),
-    )

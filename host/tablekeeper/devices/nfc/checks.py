@@ -33,7 +33,7 @@ def reader_health(reader: Reader) -> Health:
         "reader",
         ok=True,
         detail=Text("{state} {remark}", state=detail, remark=remark),
-        fix=Text("If this keeps happening, check the reader's 3.3 V supply and wires."),
+        fix=Text("If this keeps happening, check the reader's power supply and wires."),
         simulated=info.simulated,
     )
 

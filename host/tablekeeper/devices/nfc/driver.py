@@ -9,7 +9,7 @@ from tablekeeper.core.words import Text
 from tablekeeper.devices.nfc.interface import Reader
 from tablekeeper.devices.nfc.settings import ReaderSettings
 
-Bus = Literal["spi", "usb"]
+Bus = Literal["spi", "usb", "serial", "pcsc"]
 Link = TypeVar("Link")
 
 
@@ -17,6 +17,8 @@ class ReaderDriver(ABC, Generic[Link]):
     """A reader's name is `DRIVER` or `DRIVER:PORT`. A link carries its bytes, and can be recorded."""
 
     name: str
+    # As it stands in a list of the readers.
+    spelling: str
     bus: Bus
     title: Text
 
@@ -35,6 +37,10 @@ class ReaderDriver(ABC, Generic[Link]):
     def discover(self) -> list[str]:
         """The ports that are worth trying for an owner who has named none."""
         return []
+
+    def identify(self, port: str) -> str:
+        """The same for any two ports of this bus that lead to one reader."""
+        return port
 
     def advise(self, port: str) -> tuple[Path, str] | None:
         """The node under /dev that the user must be able to open, and the group that grants it on a Pi."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
-from tablekeeper.core.errors import DeviceFault
+from tablekeeper.core.errors import DeviceError, DeviceFault
 from tablekeeper.core.words import Text
 
 # ISO 14443-3 gives a tag 5 ms to forget its state without a field, and 5 ms to wake in one.
@@ -13,6 +13,25 @@ FIELD_ON_S = 0.005
 
 class ReaderError(DeviceFault):
     """The reader cannot be used."""
+
+
+def no_gain() -> DeviceError:
+    return DeviceError(Text("This reader has no gain to set. Use an RC522 for this."))
+
+
+class ByteLink(Protocol):
+    """Carries a driver's bytes. `write` and `read` raise ReaderError once the reader is lost."""
+
+    def write(self, message: bytes) -> None: ...
+
+    def read(self, timeout_ms: int) -> bytes | None:
+        """None if nothing came in time."""
+
+    def close(self) -> None: ...
+
+
+class ResettableLink(ByteLink, Protocol):
+    def reset(self) -> None: ...
 
 
 @dataclass(frozen=True)

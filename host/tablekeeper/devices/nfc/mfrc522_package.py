@@ -54,6 +54,7 @@ class PackageRegisters:
 
 class PackageDriver(Rc522Driver):
     name = "mfrc522"
+    spelling = "mfrc522:0.0"
     title = Text("RC522 through the mfrc522 package")
 
     def connect(self, port: str, settings: ReaderSettings) -> Registers:

@@ -150,6 +150,7 @@ class Rc522Driver(ReaderDriver[Registers]):
     """Its port is `BUS.DEVICE` on SPI."""
 
     name = "rc522"
+    spelling = "rc522:0.0"
     bus = "spi"
     title = Text("RC522 on the Pi's pins")
 

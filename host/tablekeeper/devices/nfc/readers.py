@@ -13,12 +13,20 @@ from tablekeeper.devices.nfc.acr122u import Acr122uDriver
 from tablekeeper.devices.nfc.driver import ReaderDriver
 from tablekeeper.devices.nfc.interface import Reader
 from tablekeeper.devices.nfc.mfrc522_package import PackageDriver
+from tablekeeper.devices.nfc.pcsc import PcscDriver
+from tablekeeper.devices.nfc.pn532 import Pn532Driver
 from tablekeeper.devices.nfc.rc522 import Rc522Driver
 from tablekeeper.devices.nfc.settings import ReaderSettings
 
 __all__ = ["BENCH", "DRIVERS", "Address", "Reader", "discover", "is_bench", "parse_address", "reader_opener"]
 
-DRIVERS: tuple[ReaderDriver[Any], ...] = (Rc522Driver(), PackageDriver(), Acr122uDriver())
+DRIVERS: tuple[ReaderDriver[Any], ...] = (
+    Rc522Driver(),
+    PackageDriver(),
+    Acr122uDriver(),
+    Pn532Driver(),
+    PcscDriver(),
+)
 # The simulated reader has a name but no driver here, so that nothing below `app` can open one.
 BENCH = "bench"
 
@@ -31,6 +39,11 @@ class Address:
     def __str__(self) -> str:
         return f"{self.driver.name}:{self.port}" if self.port else self.driver.name
 
+    @property
+    def identity(self) -> tuple[str, str]:
+        """Equal for two names of one reader."""
+        return self.driver.bus, self.driver.identify(self.port)
+
     def open(self, settings: ReaderSettings, clock: Clock) -> Reader:
         link = self.driver.connect(self.port, settings)
         return self.driver.start(link, str(self), settings, clock, simulated=False)
@@ -41,7 +54,7 @@ def is_bench(name: str | None) -> bool:
 
 
 def parse_address(name: str | None) -> Address:
-    known = [*(str(Address(driver, driver.parse("") or "")) for driver in DRIVERS), BENCH]
+    known = [*(driver.spelling for driver in DRIVERS), BENCH]
     if name is None:
         raise InputError(
             Text(
@@ -65,11 +78,13 @@ def reader_opener(settings: ReaderSettings, clock: Clock) -> Callable[[], Reader
 
 
 def discover(chosen: Address | None = None) -> list[Address]:
-    """The readers worth trying. `chosen` is alone on its bus, as a chip must not be opened twice."""
+    """The readers worth trying, each once, as a chip must not be opened twice."""
     found = [Address(driver, port) for driver in DRIVERS for port in driver.discover()]
     if chosen is None or chosen in found:
         return found
-    return [chosen, *(address for address in found if address.driver.bus != chosen.driver.bus)]
+    # An owner who has named one SPI address may have something else at the usual one.
+    others = [address for address in found if not address.driver.bus == chosen.driver.bus == "spi"]
+    return [chosen, *(address for address in others if address.identity != chosen.identity)]
 
 
 def _tidy(name: str) -> str:

@@ -1,4 +1,4 @@
-"""Records a reader's SPI or USB traffic for a bug report, and replays it under the real driver.
+"""Records a reader's traffic for a bug report, and replays it under the real driver.
 
 The drivers count looks and polls rather than time, so the same answers always draw the same requests.
 """
@@ -14,12 +14,11 @@ from tablekeeper.core.errors import DeviceError, InputError
 from tablekeeper.core.validation import explain
 from tablekeeper.core.words import Text
 from tablekeeper.devices.nfc.driver import Bus
-from tablekeeper.devices.nfc.interface import Reader
+from tablekeeper.devices.nfc.interface import Reader, ResettableLink
 from tablekeeper.devices.nfc.rc522 import Rc522Driver
 from tablekeeper.devices.nfc.readers import BENCH, Address, parse_address
 from tablekeeper.devices.nfc.settings import GainDb, ReaderSettings
 from tablekeeper.devices.nfc.spi import Registers, SpiRegisters, read_burst, write_burst
-from tablekeeper.devices.nfc.usb_link import UsbLink
 
 Operation = Literal["transfer", "write", "read", "reset"]
 _FAILED = "failed"
@@ -109,7 +108,7 @@ class _RecordedRegisters:
 
 
 class _RecordedLink:
-    def __init__(self, link: UsbLink, recording: Recording) -> None:
+    def __init__(self, link: ResettableLink, recording: Recording) -> None:
         self._link = link
         self._recording = recording
 
@@ -126,11 +125,16 @@ class _RecordedLink:
         self._link.close()
 
 
-_RECORDERS: dict[Bus, Callable[[Any, Recording], object]] = {"spi": _RecordedRegisters, "usb": _RecordedLink}
+_RECORDERS: dict[Bus, Callable[[Any, Recording], object]] = {
+    "spi": _RecordedRegisters,
+    "usb": _RecordedLink,
+    "serial": _RecordedLink,
+    "pcsc": _RecordedLink,
+}
 
 
 class _Player:
-    """Stands in for the SPI port or the USB link."""
+    """Stands in for the SPI port or any other link."""
 
     def __init__(self, traffic: Iterator[tuple[Operation, str, str | None]]) -> None:
         self._traffic = enumerate(traffic, 1)

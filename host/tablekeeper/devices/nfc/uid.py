@@ -27,6 +27,10 @@ def uid_bytes(uid: str) -> bytes:
     return bytes.fromhex(uid.replace(":", ""))
 
 
+def is_whole_uid(uid: bytes) -> bool:
+    return len(uid) in UID_LENGTHS_BYTES and not (len(uid) == 4 and uid[0] == CASCADE_TAG)
+
+
 def is_random_uid(uid: str) -> bool:
     """Phones and some bank cards make up a new UID of this form at each read, or all give the same."""
     raw = uid_bytes(uid)

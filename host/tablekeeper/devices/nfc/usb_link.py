@@ -1,9 +1,10 @@
 """The ACR122U's two bulk endpoints, through pyusb."""
 
 import errno
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, Protocol
+from typing import Any
 
 import usb.core
 import usb.util
@@ -15,17 +16,7 @@ from tablekeeper.devices.nfc.interface import ReaderError
 ACR122U_ID = (0x072F, 0x2200)
 _WRITE_TIMEOUT_MS = 1000
 _LONGEST_MESSAGE_BYTES = 320
-
-
-class UsbLink(Protocol):
-    def write(self, message: bytes) -> None: ...
-
-    def read(self, timeout_ms: int) -> bytes | None:
-        """None if nothing came in time."""
-
-    def reset(self) -> None: ...
-
-    def close(self) -> None: ...
+_USE_PCSC = Text("On Windows and macOS, choose the reader pcsc instead, which needs no libusb.")
 
 
 def list_usb_devices() -> list[Any]:
@@ -95,30 +86,42 @@ def _explained() -> Iterator[None]:
     except usb.core.NoBackendError as error:
         raise ReaderError(
             Text("USB needs libusb, which is not installed."),
-            Text("Run sudo apt install libusb-1.0-0, or on a Mac brew install libusb."),
+            _on_linux(Text("Run: sudo apt install libusb-1.0-0")),
         ) from error
     except NotImplementedError as error:
         raise ReaderError(
             Text("libusb cannot use the ACR122U's present driver."),
-            Text("On Windows, give the reader the WinUSB driver."),
+            _USE_PCSC,
         ) from error
     except usb.core.USBError as error:
         raise _usb_error(error) from error
+
+
+def _on_linux(fix: Text) -> Text:
+    """Elsewhere the system keeps the reader for its smart card service."""
+    return fix if sys.platform == "linux" else _USE_PCSC
 
 
 def _usb_error(error: OSError) -> ReaderError:
     if error.errno in (errno.EACCES, errno.EPERM):
         return ReaderError(
             Text("You have no permission to use the ACR122U."),
-            Text(
-                "Copy hardware/udev/60-tablekeeper-acr122u.rules to /etc/udev/rules.d/, "
-                "then plug the reader in again."
+            _on_linux(
+                Text(
+                    "Copy hardware/udev/60-tablekeeper-acr122u.rules to /etc/udev/rules.d/, "
+                    "then plug the reader in again."
+                )
             ),
         )
     if error.errno == errno.EBUSY:
         return ReaderError(
             Text("The ACR122U is busy: another program holds it."),
-            Text("Close any other tablekeeper, and run: sudo systemctl stop pcscd.socket pcscd"),
+            _on_linux(
+                Text(
+                    "Close any other tablekeeper. Then choose the reader pcsc instead, "
+                    "or run: sudo systemctl stop pcscd.socket pcscd"
+                )
+            ),
         )
     return ReaderError(
         Text("The USB connection failed: {reason}.", reason=error.strerror),
