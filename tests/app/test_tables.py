@@ -16,7 +16,7 @@ UID = "04:A8:1D:12:DE:5F:80"
 
 
 def add_table(app):
-    return app.add_table("window", lambda settings: Hardware(app.tags))
+    return app.add_table("window")
 
 
 def test_a_second_table_keeps_its_own_match_through_a_restart():
@@ -26,7 +26,6 @@ def test_a_second_table_keeps_its_own_match_through_a_restart():
         server.send(second.id, START)
         assert server.client.post(f"/api/matches/{second.id}/resume").json()["code"] == "on_another_table"
     with open_app() as app:
-        add_table(app)
         stored = {name: hosted.loop.snapshot.stored for name, hosted in app.tables.items()}
     assert {name: (on.id, on.match.seq) for name, on in stored.items()} == {
         "main": (first, 0),
@@ -35,15 +34,15 @@ def test_a_second_table_keeps_its_own_match_through_a_restart():
 
 
 def test_seats_and_joining_codes_are_one_tables():
-    players = ["Aki", "Ben"]
     with open_app() as app:
+        stored = app.store.create(parse_header(header(2)))
         main = app.tables["main"].seats
         window = add_table(app).seats
         token = main.joining.admit(main.joining.code(), "192.0.2.7")
-        main.take(main.joining.holder(token), players, 1)
-        assert (window.joining.holder(token), window.taken(players)) == (None, [False, False])
+        main.take(main.joining.holder(token), stored, 1)
+        assert (window.joining.holder(token), window.taken(stored)) == (None, [False, False])
         window.dismiss_guests()
-        assert main.seat_of(main.joining.holder(token), players) == 1
+        assert main.seat_of(main.joining.holder(token), stored) == 1
 
 
 def test_a_healthy_reader_does_not_hide_a_dead_one_and_each_is_lent_alone():

@@ -13,7 +13,7 @@ from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
 from tablekeeper.app.assembly import App, open_app
-from tablekeeper.records.store import MAIN_TABLE
+from tablekeeper.records.tables import MAIN_TABLE
 from tablekeeper.web import routes
 from tablekeeper.web.app import create_app
 from tablekeeper.web.server import Server, listen

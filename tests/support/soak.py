@@ -20,7 +20,8 @@ from tablekeeper.games.values import Card, Undo
 from tablekeeper.records import parsing, transcript
 from tablekeeper.records.database import Database, database_path
 from tablekeeper.records.match import Match
-from tablekeeper.records.store import MAIN_TABLE, MatchStore
+from tablekeeper.records.store import MatchStore
+from tablekeeper.records.tables import MAIN_TABLE
 from tests.support import packen_wirs, xactika
 from tests.support.server import server_process
 

@@ -73,7 +73,7 @@ def test_someone_who_only_reaches_the_port_sees_the_scores_and_no_more(server):
 
 
 PUBLIC = re.compile(
-    r"/(|openapi.json|pair|page/pair|page/stream|api/matches/\{match_id\}|learn.*|history(/players|/matches/\{match_id\}(/replay)?)?)"
+    r"/(|openapi.json|pair|page/pair|tables|api/tables|page/stream|api/matches/\{match_id\}|learn.*|history(/players|/matches/\{match_id\}(/replay)?)?)"
 )
 
 
@@ -294,7 +294,7 @@ def test_the_server_turns_away_what_is_crowded_and_hangs_up_on_silence(monkeypat
             assert is_hung_up_on()
         with monkeypatch.context() as patch:
             patch.setattr(connections, "FIRST_REQUEST_WITHIN_S", 10 * PATIENCE_S)
-            patch.setattr(connections, "is_crowded", lambda newcomer, connected: connected == [newcomer])
+            patch.setattr(connections, "is_crowded", lambda newcomer, connected: set(connected) == {newcomer})
             assert is_hung_up_on()
         assert server.client.get("/").status_code == 200
 

@@ -11,7 +11,7 @@ import sqlite3
 import threading
 import unicodedata
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Literal
 
@@ -82,18 +82,22 @@ class Access:
         digest = hmac.digest(key.encode(), message.encode(errors="replace"), "sha256")
         return base64.b32encode(digest).decode()
 
-    def check_guess(self, typed: str, code: str, address: str) -> None:
+    def gate_of(self, typed: str, gates: Sequence["Gate"], address: str) -> "Gate":
+        """The one whose code was typed. However many there are, a wrong code is one wrong guess."""
+        guess = unicodedata.normalize("NFKC", typed).upper().translate(_LOOK_ALIKES)
+        found = next((gate for gate in gates if _same(guess, gate.code())), None)
         with self._guessing:
             now_s = self._clock.now_s()
             earlier = self._wrong_guesses_s.get(address, [])
             recent = [at_s for at_s in earlier if now_s - at_s < GUESS_WINDOW_S]
             if len(recent) >= GUESSES_ALLOWED:
                 raise Denied("too_many_guesses", Text("Too many wrong codes. Wait a minute, then try again."))
-            if not _same(unicodedata.normalize("NFKC", typed).upper().translate(_LOOK_ALIKES), code):
+            if found is None:
                 self._wrong_guesses_s[address] = [*recent, now_s]
                 if len(self._wrong_guesses_s) > _ADDRESSES_REMEMBERED:
                     self._wrong_guesses_s.popitem(last=False)
                 raise Denied("wrong_code", Text("That code is wrong or out of date. Scan the current one."))
+        return found
 
 
 class Gate:
@@ -110,7 +114,7 @@ class Gate:
 
     def admit(self, typed: str, address: str) -> str:
         """A new token for a browser that gave the right code."""
-        self._access.check_guess(typed, self.code(), address)
+        self._access.gate_of(typed, [self], address)
         return self._token(secrets.token_hex(_HOLDER_LENGTH // 2))
 
     def holder(self, token: str | None) -> str | None:

@@ -13,6 +13,7 @@ from tablekeeper.devices.lights.settings import LightSettings
 from tablekeeper.devices.nfc.settings import ReaderSettings
 from tablekeeper.devices.panel.settings import PanelSettings
 from tablekeeper.jig.settings import JigSettings
+from tablekeeper.records.tables import MAIN_TABLE
 
 
 class TableSettings(BaseModel):
@@ -41,20 +42,21 @@ _MODELS = get_type_hints(Settings)
 
 
 class SettingsFile:
-    """`current` changes only when a page saves a setting or restarts the devices."""
+    """As one table sees it. `current` changes only when a page saves a setting or restarts the devices."""
 
-    def __init__(self) -> None:
+    def __init__(self, table: str = MAIN_TABLE) -> None:
+        self._table = table
         self._changing = threading.Lock()
         self.reload()
 
     def reload(self) -> Settings:
         """Raises `InputError`, and then keeps what it had."""
         with self._changing:
-            self.current = Settings(**read_sections(_MODELS))
+            self.current = Settings(**read_sections(_MODELS, self._table))
             return self.current
 
     def save(self, section: str, changes: Mapping[str, object]) -> Settings:
         with self._changing:
-            saved: Any = save_section(section, _MODELS[section], changes)
+            saved: Any = save_section(section, _MODELS[section], changes, self._table)
             self.current = replace(self.current, **{section: saved})
             return self.current

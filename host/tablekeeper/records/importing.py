@@ -13,7 +13,8 @@ from tablekeeper.records import figures, parsing
 from tablekeeper.records.history import IMPORT_SOURCE
 from tablekeeper.records.match import Match
 from tablekeeper.records.parsing import Played
-from tablekeeper.records.store import MOST_EVENTS, MatchStore, UnreadableMatch, summary_of, table_of
+from tablekeeper.records.store import MOST_EVENTS, MatchStore, UnreadableMatch, summary_of
+from tablekeeper.records.tables import table_of
 from tablekeeper.records.timestamps import as_stored
 from tablekeeper.records.transcript import Transcript, replay
 

@@ -96,4 +96,30 @@ MIGRATIONS = (
     DROP INDEX matches_by_seated;
     ALTER TABLE matches DROP COLUMN seated;
     """,
+    """
+    -- A table may be there before its first match.
+    ALTER TABLE tables RENAME TO earlier_tables;
+    CREATE TABLE tables (
+        name TEXT NOT NULL UNIQUE,
+        match_id INTEGER UNIQUE REFERENCES matches (id)
+    );
+    INSERT INTO tables SELECT * FROM earlier_tables;
+    DROP TABLE earlier_tables;
+    -- Seats were kept by name alone. They now belong to the match that is on the table.
+    WITH seats AS (
+        SELECT uuid, key AS seat, value AS player
+        FROM tables JOIN matches ON matches.id = match_id,
+            json_each(iif(json_valid(header), header, '{}'), '$.players')
+        WHERE name = 'main'
+    )
+    INSERT OR IGNORE INTO secrets
+    SELECT 'match ' || uuid || ' ' || seat, value FROM seats, secrets
+    WHERE CASE WHEN name LIKE 'seat [%' AND json_valid(substr(name, 6)) THEN
+        json_extract(substr(name, 6), '$[0]') = player
+        AND json_extract(substr(name, 6), '$[1]') = (
+            SELECT count(*) FROM seats AS earlier
+            WHERE earlier.player = seats.player AND earlier.seat < seats.seat
+        )
+    END;
+    """,
 )

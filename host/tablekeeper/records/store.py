@@ -19,9 +19,9 @@ from tablekeeper.records import figures, parsing
 from tablekeeper.records.database import Database
 from tablekeeper.records.match import Match
 from tablekeeper.records.parsing import Header
+from tablekeeper.records.tables import MAIN_TABLE, put_on_table, table_of
 from tablekeeper.records.timestamps import Timestamps
 
-MAIN_TABLE = "main"
 # A long match has about 1,500. One with more than this could not be imported again.
 MOST_EVENTS = 20_000
 _LARGEST_ID = 2**63 - 1
@@ -106,7 +106,7 @@ class MatchStore:
                 (unique, parsing.json_line(header.as_json()), now, bench, json.dumps(match.result())),
             )
             match_id = str(cursor.lastrowid)
-            _put_on_table(connection, match_id, table)
+            put_on_table(connection, match_id, table)
         self.timestamps.note(match_id, 0)
         return StoredMatch(match_id, unique, match, bench)
 
@@ -159,12 +159,12 @@ class MatchStore:
         with self.database.transaction() as connection:
             if table_of(connection, stored.id) not in (None, table):
                 raise Refusal("on_another_table")
-            _put_on_table(connection, stored.id, table)
+            put_on_table(connection, stored.id, table)
             has_grown = _last_seq(connection, stored.id) != stored.match.seq
         return self.load(stored.id) if has_grown else stored
 
     def current_id(self, table: str = MAIN_TABLE) -> str | None:
-        rows = self.database.query("SELECT match_id FROM tables WHERE name = ?", table)
+        rows = self.database.query("SELECT match_id FROM tables WHERE name = ? AND match_id", table)
         return str(rows[0]["match_id"]) if rows else None
 
     def summary(self, match_id: str) -> Summary:
@@ -262,15 +262,6 @@ def _is_a_result(result: dict[str, Any], seats: int) -> bool:
     has_scores = [type(score) for score in result["scores"]] == [int] * seats
     has_winners = all(type(seat) is int and 0 <= seat < seats for seat in result["winners"])
     return has_scores and has_winners and isinstance(result["finished"], bool)
-
-
-def table_of(connection: sqlite3.Connection, match_id: str) -> str | None:
-    row = connection.execute("SELECT name FROM tables WHERE match_id = ?", (match_id,)).fetchone()
-    return str(row["name"]) if row else None
-
-
-def _put_on_table(connection: sqlite3.Connection, match_id: str, table: str) -> None:
-    connection.execute("INSERT OR REPLACE INTO tables VALUES (?, ?)", (table, match_id))
 
 
 def _last_seq(connection: sqlite3.Connection, match_id: str) -> int:

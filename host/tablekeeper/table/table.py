@@ -14,13 +14,13 @@ from tablekeeper.records.match import Match
 from tablekeeper.records.parsing import Header
 from tablekeeper.records.pending import load_pending, save_pending
 from tablekeeper.records.store import (
-    MAIN_TABLE,
     MatchStore,
     Source,
     StoredMatch,
     UnknownMatch,
     UnreadableMatch,
 )
+from tablekeeper.records.tables import MAIN_TABLE
 from tablekeeper.records.tag_book import Tag
 from tablekeeper.table.arrivals import Arrival, ArrivalQueue, Unusable
 from tablekeeper.table.leases import Lease, Leases

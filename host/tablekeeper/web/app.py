@@ -19,12 +19,13 @@ from tablekeeper.table.table import Refused
 from tablekeeper.web import rendering
 from tablekeeper.web.api_schema import with_bodies
 from tablekeeper.web.bodies import JSON_LIMIT_BYTES
-from tablekeeper.web.context import table_of
+from tablekeeper.web.context import app_of
 from tablekeeper.web.failures import Failure, as_failure
 from tablekeeper.web.guard import Guard
 from tablekeeper.web.past_matches import PastMatches
 from tablekeeper.web.route_loader import RouteLoader
-from tablekeeper.web.viewer import recognise
+from tablekeeper.web.viewer import present_viewer
+from tablekeeper.web.which_table import TableInAddress, opens_a_page, table_name_in
 
 
 def create_app(program: App) -> FastAPI:
@@ -43,6 +44,7 @@ def create_app(program: App) -> FastAPI:
     app.state.sessions = {}
     app.state.past_matches = PastMatches(program.store)
     app.add_middleware(RouteLoader, web=app)
+    app.add_middleware(TableInAddress)
     app.add_middleware(Guard, further_hosts=program.settings.current.table.hosts)
     for kind in (Failure, Refused, TablekeeperError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _answer_failure)
@@ -55,11 +57,11 @@ def create_app(program: App) -> FastAPI:
 
 async def _answer_failure(request: Request, error: Exception) -> Response:
     failure = _as_failure(error)
-    # Without the database, which may be what has failed.
-    stored = table_of(request).loop.snapshot.stored
-    viewer = recognise(request, stored)
+    hosted = app_of(request).find_table(table_name_in(request))
+    stored = hosted.loop.snapshot.stored if hosted else None
+    viewer = present_viewer(request)
     message = viewer.translator(stored.match.game if stored else None).say(failure.text)
-    if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
+    if opens_a_page(request):
         return HTMLResponse(rendering.render("failure.html", viewer, message=message), failure.status)
     return JSONResponse({"code": failure.code, "message": message}, failure.status)
 

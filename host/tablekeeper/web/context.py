@@ -7,8 +7,9 @@ from fastapi import Depends, Request
 from tablekeeper.app.assembly import App
 from tablekeeper.app.hosted_table import HostedTable
 from tablekeeper.core.words import Text
-from tablekeeper.records.store import MAIN_TABLE, StoredMatch
+from tablekeeper.records.store import StoredMatch
 from tablekeeper.web.failures import Failure
+from tablekeeper.web.which_table import joining_cookie, table_name_in
 
 
 def app_of(request: Request) -> App:
@@ -17,7 +18,17 @@ def app_of(request: Request) -> App:
 
 
 def table_of(request: Request) -> HostedTable:
-    return app_of(request).tables[MAIN_TABLE]
+    name = table_name_in(request)
+    if hosted := app_of(request).find_table(name):
+        return hosted
+    raise Failure(
+        404, "no_such_table", Text("There is no table {name}. Choose one under Tables.", name=name[:40])
+    )
+
+
+def guest_of(request: Request, hosted: HostedTable) -> str | None:
+    """Who this browser is at that table, if it has scanned the table's code."""
+    return hosted.seats.joining.holder(request.cookies.get(joining_cookie(hosted.name)))
 
 
 def match_on(hosted: HostedTable) -> StoredMatch:

@@ -9,7 +9,9 @@ from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, St
 
 from tablekeeper.games import all_games
 from tablekeeper.games.protocol import AnyGame
+from tablekeeper.records.tables import table_title
 from tablekeeper.web.viewer import Viewer
+from tablekeeper.web.which_table import at_table
 
 FOLDER = Path(__file__).parent
 _KEPT_FRAGMENTS = 1024
@@ -26,7 +28,7 @@ def environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    jinja.globals["games"] = all_games()
+    jinja.globals.update(games=all_games(), at_table=at_table, table_title=table_title)
     # A feature joins the menu or the table's page by having a template in one of these folders.
     for folder in ("menu", "panels"):
         jinja.globals[folder] = [name for name in jinja.list_templates() if name.startswith(f"{folder}/")]

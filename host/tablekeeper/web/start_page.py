@@ -31,6 +31,8 @@ def start_page(
         options=likeliest_options(app.store, game),
         editions=_editions(app, game, saved),
         unfinished=[summary for summary in recent if not summary.result["finished"]],
+        in_play=hosted.unfinished,
+        tables_by_match=app.tables_by_match(),
         supervisor=hosted.supervisor,
     )
 

@@ -45,9 +45,9 @@ def render_live(app: App, hosted: HostedTable, snapshot: Snapshot, viewer: Viewe
         **match_context(match, snapshot.pending, viewer.seat),
         match_id=stored.id,
         bench=stored.bench,
-        seats_taken=hosted.seats.taken(match.header.players),
-        seats_asked=hosted.seats.askers(match.header.players) if viewer.is_table else (),
-        has_unlit_light=viewer.is_table and _has_unlit_light(app, hosted, snapshot),
+        seats_taken=hosted.seats.taken(stored),
+        seats_asked=hosted.seats.askers(stored) if viewer.is_table else (),
+        has_unlit_light=viewer.is_table and _has_unlit_light(hosted, snapshot),
         invitation=qr_svg(link) if link else None,
         notice=snapshot.notice,
         unknown_tag=question if isinstance(question, UnknownTag) else None,
@@ -63,9 +63,9 @@ def render_live(app: App, hosted: HostedTable, snapshot: Snapshot, viewer: Viewe
     )
 
 
-def _has_unlit_light(app: App, hosted: HostedTable, snapshot: Snapshot) -> bool:
+def _has_unlit_light(hosted: HostedTable, snapshot: Snapshot) -> bool:
     """Whether the game points at a space that the strip does not reach. A ring alone reaches none."""
-    lights = app.settings.current.lights
+    lights = hosted.settings.current.lights
     if hosted.devices.lights is None or not lights.leds("strip"):
         return False
     return any(

@@ -14,6 +14,7 @@ from tablekeeper.devices.nfc.readers import Address, is_bench, parse_address
 from tablekeeper.devices.nfc.settings import ReaderSettings
 from tablekeeper.devices.panel.settings import PanelSettings
 from tablekeeper.jig.settings import JigSettings
+from tablekeeper.records.tables import MAIN_TABLE
 
 MODELS: dict[str, type[BaseModel]] = {
     "reader": ReaderSettings,
@@ -52,12 +53,12 @@ class DeviceSettings:
         return bool(in_use[section])
 
 
-def read_device_settings() -> DeviceSettings:
+def read_device_settings(table: str = MAIN_TABLE) -> DeviceSettings:
     sections: dict[str, Any] = {}
     problems: dict[str, Text] = {}
     for name, model in MODELS.items():
         try:
-            sections[name] = read_section(name, model)
+            sections[name] = read_section(name, model, table)
             if name == "reader":
                 check_reader_name(sections[name].device)
         except InputError as error:

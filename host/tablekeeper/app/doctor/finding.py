@@ -1,8 +1,10 @@
 """Looks for devices, whether or not they are set up. Nothing else may hold them meanwhile."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import partial
 
+from tablekeeper.app.device_owners import device_key
 from tablekeeper.app.doctor.deadline import Probe, probe_all
 from tablekeeper.app.doctor.device_settings import DeviceSettings
 from tablekeeper.core.clock import Clock
@@ -27,11 +29,12 @@ class Findings:
     notes: dict[str, list[Health]] = field(default_factory=dict)
 
 
-def find_devices(settings: DeviceSettings, clock: Clock) -> Findings:
+def find_devices(settings: DeviceSettings, clock: Clock, in_use: Collection[str] = ()) -> Findings:
+    """`in_use` holds the other tables' devices, which are neither touched nor offered."""
     cameras: list[str] = []
 
     def look_for_cameras() -> Health:
-        cameras.extend(find_cameras())
+        cameras.extend(name for name in find_cameras() if device_key(name) not in in_use)
         if cameras:
             return Health("camera", True, Text("Cameras found: {names}.", names=cameras))
         return Health(
@@ -44,7 +47,8 @@ def find_devices(settings: DeviceSettings, clock: Clock) -> Findings:
         "camera": look_for_cameras,
     }
     for address in discover(settings.reader_address):
-        probes[str(address)] = partial(check_reader, partial(address.open, settings.reader, clock))
+        if device_key(str(address)) not in in_use:
+            probes[str(address)] = partial(check_reader, partial(address.open, settings.reader, clock))
     lights, panel, camera, *readers = probe_all(probes)
     working = [reader for reader in readers if reader.ok]
     notes = {"reader": working or readers, "panel": [panel], "lights": [lights], "camera": [camera]}

@@ -30,7 +30,7 @@ def serve(
     with ExitStack() as opened:
         with _loading():
             from tablekeeper.app.assembly import open_app
-            from tablekeeper.records.store import MAIN_TABLE
+            from tablekeeper.records.tables import MAIN_TABLE
             from tablekeeper.web.server import Server, listen
 
             program = opened.enter_context(open_app(reader=reader, bench=bench, lan=lan))

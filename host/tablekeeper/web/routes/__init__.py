@@ -10,6 +10,7 @@ MODULES = {
     "stream": ("table",),
     "api": ("api",),
     "openapi.json": ("api",),
+    "tables": ("lobby",),
     "new": ("start",),
     "start": ("start",),
     "choose": ("touches",),

@@ -7,7 +7,6 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Response
 from markupsafe import Markup
 
-from tablekeeper.app.hosted_table import HostedTable
 from tablekeeper.core.words import Text
 from tablekeeper.records import bg_stats, figures, history
 from tablekeeper.records.history import Timeline
@@ -47,7 +46,8 @@ def matches_page(
         summaries=summaries[:MATCHES_A_PAGE],
         older_id=summaries[-1].id if len(summaries) > MATCHES_A_PAGE else None,
         is_newest=up_to is None,
-        on_table_id=_on_table_id(hosted),
+        in_play=hosted.unfinished,
+        tables_by_match=app.tables_by_match(),
     )
 
 
@@ -91,7 +91,8 @@ def match_page(
         pictured=[moment for moment in timeline.moments if moment.entry.seq in pictured],
         bg_stats_link=link,
         bg_stats_code=as_svg(code) if link and (code := bg_stats.qr_code(link)) else None,
-        on_table_id=_on_table_id(hosted),
+        in_play=hosted.unfinished,
+        tables_by_match=app.tables_by_match(),
         news=describe_effect(imported, skipped) if imported else None,
     )
 
@@ -128,7 +129,7 @@ async def rematch(
     """The same players in the same seats, with the same options, and of the same kind."""
     earlier = await asyncio.to_thread(app.store.summary, match_id)
     if earlier.bench:
-        await prepare_virtual_match(app, hosted)
+        await prepare_virtual_match(hosted)
 
     def start_once(table: Table) -> StoredMatch:
         """A double tap, or a tap on each of two screens, starts one match."""
@@ -147,11 +148,6 @@ async def rematch(
 
     await hosted.change_match(start_once)
     return {"go": "/"}
-
-
-def _on_table_id(hosted: HostedTable) -> str | None:
-    stored = hosted.loop.snapshot.stored
-    return stored.id if stored else None
 
 
 def _may_replay(timeline: Timeline, viewer: Viewer) -> bool:

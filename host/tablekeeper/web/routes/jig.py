@@ -1,5 +1,6 @@
 """The jig's page: a run on the table's reader, and the reports of past runs."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Response
@@ -48,7 +49,7 @@ def jig_page(session: Session, app: TheApp, hosted: AtTable, viewer: Viewing) ->
         most_tags=MOST_TAGS,
         has_reader=hosted.devices.pad is not None,
         simulated=hosted.supervisor.is_simulating,
-        settings=app.settings.current,
+        settings=replace(hosted.settings.current, jig=app.settings.current.jig),
     )
 
 
@@ -92,11 +93,11 @@ def save_reference(form: _ReferenceForm, session: Session, app: TheApp) -> None:
 
 
 @router.post("/gain")
-def save_gain(session: Session, app: TheApp, hosted: AtTable) -> None:
+def save_gain(session: Session, hosted: AtTable) -> None:
     gain_db = _real_run(session).recommended_gain_db
     if gain_db is None:
         raise _stale()
-    app.settings.save("reader", {"gain_db": gain_db})
+    hosted.settings.save("reader", {"gain_db": gain_db})
     hosted.restart_devices()
 
 

@@ -62,8 +62,8 @@ def lights_page(app: TheApp, hosted: AtTable, viewer: Viewing) -> Response:
     return page(
         "lights/page.html",
         viewer,
-        settings=app.settings.current.lights,
-        mute=app.settings.current.panel.mute,
+        settings=hosted.settings.current.lights,
+        mute=hosted.settings.current.panel.mute,
         editions=_editions(app),
         has_lights=hosted.devices.lights is not None,
         simulated=hosted.supervisor.is_simulating,
@@ -87,7 +87,7 @@ async def guide_step(session: Session, hosted: AtTable, viewer: Viewing) -> Resp
 @router.post("/page/lights/begin")
 def begin(form: _GuideForm, session: Session, app: TheApp, hosted: AtTable) -> None:
     _link(hosted)
-    guide = _chosen_guide(form, app.settings.current.lights, _editions(app))
+    guide = _chosen_guide(form, hosted.settings.current.lights, _editions(app))
     hosted.loop.call(lambda table: session.begin(table, guide)).result()
 
 
@@ -118,18 +118,18 @@ def self_test(hosted: AtTable) -> None:
 
 
 @router.post("/page/lights/reset")
-def reset_layout(app: TheApp, hosted: AtTable) -> dict[str, str]:
-    settings = app.settings.save("lights", {"layout": None}).lights
+def reset_layout(hosted: AtTable) -> dict[str, str]:
+    settings = hosted.settings.save("lights", {"layout": None}).lights
     if lights := hosted.devices.lights:
         lights.configure(settings)
     return {"go": "/lights"}
 
 
 @router.post("/page/lights/settings")
-def save_settings(form: _SettingsForm, app: TheApp, hosted: AtTable) -> dict[str, str]:
+def save_settings(form: _SettingsForm, hosted: AtTable) -> dict[str, str]:
     devices = hosted.devices
-    settings = app.settings.save("lights", {str(key): value for key, value in form.lights.items()}).lights
-    app.settings.save("panel", {"mute": form.mute})
+    settings = hosted.settings.save("lights", {str(key): value for key, value in form.lights.items()}).lights
+    hosted.settings.save("panel", {"mute": form.mute})
     if devices.lights:
         devices.lights.configure(settings)
     if devices.panel:
@@ -138,10 +138,10 @@ def save_settings(form: _SettingsForm, app: TheApp, hosted: AtTable) -> dict[str
 
 
 @router.get("/page/lights/bench")
-def bench_strip(app: TheApp, hosted: AtTable) -> dict[str, object]:
+def bench_strip(hosted: AtTable) -> dict[str, object]:
     """What the firmware on the bench last sent out, with the dimming undone so that a screen can show it."""
     board = hosted.virtual.rig.board if hosted.supervisor.is_simulating else None
-    settings = app.settings.current.lights
+    settings = hosted.settings.current.lights
     if board is None:
         return {"colours": [], "ring": [], "strip": []}
     colours = [

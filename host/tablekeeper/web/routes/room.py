@@ -73,7 +73,7 @@ def room_page(app: TheApp, hosted: AtTable, session: Session, viewer: Viewing) -
         "room/overview.html",
         viewer,
         **_status(app, hosted, session),
-        settings=app.settings.current.camera,
+        settings=hosted.settings.current.camera,
         found=[] if hosted.supervisor.always_simulated else find_cameras(),
         rooms=room_names(),
         bench_only=hosted.supervisor.always_simulated,
@@ -112,8 +112,8 @@ def last_picture(session: Session) -> Response:
 
 
 @router.post("/camera")
-def choose_camera(form: _CameraForm, app: TheApp, hosted: AtTable) -> dict[str, str]:
-    app.settings.save("camera", {"device": form.device.strip() or None, "room": form.room.strip() or None})
+def choose_camera(form: _CameraForm, hosted: AtTable) -> dict[str, str]:
+    hosted.settings.save("camera", {"device": form.device.strip() or None, "room": form.room.strip() or None})
     hosted.restart_devices()
     return _AGAIN
 

@@ -41,7 +41,7 @@ Session = Annotated[SetupSession, table_session(SetupSession)]
 def setup_page(session: Session, hosted: AtTable, viewer: Viewing) -> Response:
     """The page fetches itself again and again, which also keeps its hold on a device under test."""
     session.heard_from_the_page()
-    settings = read_device_settings()
+    settings = read_device_settings(hosted.name)
     found = session.findings or Findings()
     return page(
         "setup/page.html",
@@ -68,8 +68,8 @@ def find(session: Session) -> None:
 
 
 @router.post("/save")
-def save(form: _DevicesForm, session: Session) -> dict[str, str]:
-    settings = read_device_settings()
+def save(form: _DevicesForm, session: Session, hosted: AtTable) -> dict[str, str]:
+    settings = read_device_settings(hosted.name)
     cameras = _cameras(settings, session.findings or Findings())
     if form.reader not in ("", *_readers(settings)) or form.camera not in ("", *cameras):
         raise InputError(Text("That device is not on offer. Load the page again, and choose one."))

@@ -6,7 +6,6 @@ from typing import Literal
 from fastapi import APIRouter
 from pydantic import Field
 
-from tablekeeper.app.assembly import App
 from tablekeeper.app.hosted_table import HostedTable
 from tablekeeper.app.virtual_table import VirtualTable
 from tablekeeper.core.errors import InputError
@@ -50,11 +49,11 @@ def require_virtual(hosted: HostedTable) -> VirtualTable:
     return hosted.virtual
 
 
-async def prepare_virtual_match(app: App, hosted: HostedTable) -> None:
+async def prepare_virtual_match(hosted: HostedTable) -> None:
     """Its devices start only once the match is on the table, when it is too late to say that they cannot."""
     require_virtual(hosted)
     if not hosted.supervisor.is_simulating:
-        await asyncio.to_thread(app.settings.reload)
+        await asyncio.to_thread(hosted.settings.reload)
 
 
 def open_virtual(hosted: HostedTable) -> VirtualTable:

@@ -82,7 +82,9 @@ class LightSession:
             self._show(guide)
             return
         try:
-            settings = self._app.settings.save("lights", {"layout": guide.build(guide.answers).as_settings()})
+            settings = self._hosted.settings.save(
+                "lights", {"layout": guide.build(guide.answers).as_settings()}
+            )
         except (ValidationError, TablekeeperError) as error:
             reason = explain(error) if isinstance(error, ValidationError) else error.text
             self.problem = Text("That layout was not saved: {reason}", reason=reason)

@@ -53,7 +53,7 @@ class LivePage:
             self._has_remote_pages = True
             await self._refresh_access()
         moment = await self._moment_after(None)
-        viewer = recognise(request, moment.snapshot.stored)
+        viewer = recognise(request, moment.snapshot.stored, self._hosted)
         sent = None
         sent_at_s = 0.0
         while not self._hosted.changes.closed:
@@ -65,7 +65,7 @@ class LivePage:
             before = moment
             moment = await self._moment_after(before)
             if moment.guest_list != before.guest_list:
-                viewer = recognise(request, moment.snapshot.stored)
+                viewer = recognise(request, moment.snapshot.stored, self._hosted)
 
     async def _refresh_access(self) -> None:
         # If the database has failed, the pages must go on, to say so.
@@ -99,8 +99,8 @@ class LivePage:
             # So that a phone that has been locked out by a command sees no more of its hand.
             await self._refresh_access()
         snapshot = self._hosted.loop.snapshot
-        players = snapshot.stored.match.header.players if snapshot.stored else ()
-        askers = self._hosted.seats.askers(players)
-        guest_list = players, askers, self._app.access.stored, self._app.settings.current.table
+        stored = snapshot.stored
+        seating = (stored.id, self._hosted.seats.askers(stored)) if stored else None
+        guest_list = seating, self._app.access.stored, self._app.settings.current.table
         self._moment = _Moment(version, snapshot, guest_list)
         return self._moment

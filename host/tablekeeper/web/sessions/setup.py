@@ -14,6 +14,7 @@ from tablekeeper.app.doctor.finding import Findings, find_devices
 from tablekeeper.app.doctor.reader_probe import ReaderProbe
 from tablekeeper.app.doctor.report import format_report
 from tablekeeper.app.hosted_table import HostedTable
+from tablekeeper.app.settings_file import devices_of_other_tables
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
@@ -73,7 +74,8 @@ class SetupSession:
 
     def find(self) -> None:
         with self._alone(Text("Looking for devices…")), self._devices_freed() as settings:
-            self.findings = find_devices(settings, self._app.clock)
+            in_use = devices_of_other_tables(self._hosted.name)
+            self.findings = find_devices(settings, self._app.clock, in_use)
             self.has_saved = False
 
     def make_report(self) -> None:
@@ -86,11 +88,11 @@ class SetupSession:
 
     def save(self, changes: Mapping[str, Mapping[str, object]]) -> None:
         with self._alone(Text("Starting the devices…")):
-            settings = _readable_settings()
+            settings = _readable_settings(self._hosted.name)
             for section, values in changes.items():
                 before = getattr(settings, section)
                 if changed := {key: value for key, value in values.items() if getattr(before, key) != value}:
-                    self._app.settings.save(section, changed)
+                    self._hosted.settings.save(section, changed)
             self.tag_trial = self.button_trial = self.findings = self.picture = None
             self.remarks = {}
             self.has_saved = True
@@ -170,7 +172,7 @@ class SetupSession:
     def _devices_freed(self) -> Iterator[DeviceSettings]:
         if self._hosted.supervisor.always_simulated:
             raise Failure(409, "bench", Text("With --bench, no real device is touched. Start without it."))
-        settings = _readable_settings()
+        settings = _readable_settings(self._hosted.name)
         self._hosted.supervisor.stop()
         try:
             yield settings
@@ -178,9 +180,9 @@ class SetupSession:
             self._hosted.restart_devices()
 
 
-def _readable_settings() -> DeviceSettings:
+def _readable_settings(table: str) -> DeviceSettings:
     """Checked before any device is stopped, since they could not be started again otherwise."""
-    settings = read_device_settings()
+    settings = read_device_settings(table)
     if settings.problems:
         raise InputError(next(iter(settings.problems.values())))
     return settings

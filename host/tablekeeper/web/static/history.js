@@ -1,4 +1,5 @@
 // The replay's controls, and the form that imports a transcript.
+import { atThisTable } from "./address.js";
 import { showToast } from "./controls.js";
 
 const STEP_PAUSE_MS = 900;
@@ -34,7 +35,7 @@ function driveReplay(slider) {
     shown = step;
     // Safari refuses more than a hundred of these in a short while, which must not stop the replay.
     try {
-      history.replaceState(null, "", `?step=${step}`);
+      history.replaceState(null, "", atThisTable(`?step=${step}`));
     } catch {}
   }
 

@@ -1,4 +1,5 @@
 // Lessons and practice are plain links and forms. This swaps each answer in, so that the page keeps its place.
+import { atThisTable } from "./address.js";
 import { showChosenTabs, showToast } from "./controls.js";
 import { steadily } from "./steady.js";
 
@@ -54,7 +55,7 @@ document.addEventListener("submit", async (event) => {
   if (!next) return;
   // Back skips hints, refusals and the bots' moves, and so takes back the learner's last move.
   const moved = next.dataset.address !== byId("learn").dataset.address && event.submitter.name === "move";
-  history[moved ? "pushState" : "replaceState"](null, "", next.dataset.address ?? asked);
+  history[moved ? "pushState" : "replaceState"](null, "", atThisTable(next.dataset.address ?? asked));
   steadily(() => draw(next));
 });
 

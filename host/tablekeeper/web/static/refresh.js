@@ -30,6 +30,8 @@ async function keepUp() {
   setTimeout(keepUp, refreshMs);
 }
 
-document.addEventListener("visibilitychange", () => document.hidden && navigator.sendBeacon(onLeaving));
-addEventListener("pagehide", () => navigator.sendBeacon(onLeaving));
+if (onLeaving) {
+  document.addEventListener("visibilitychange", () => document.hidden && navigator.sendBeacon(onLeaving));
+  addEventListener("pagehide", () => navigator.sendBeacon(onLeaving));
+}
 keepUp();
