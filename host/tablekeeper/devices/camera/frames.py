@@ -1,11 +1,13 @@
 """One picture from a camera. A JPEG is decoded in full only if it is judged, so watching costs little."""
 
+import io
 from functools import cached_property
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 Picture = NDArray[Any]
 """Rows by columns by (blue, green, red), in bytes."""
@@ -32,14 +34,14 @@ class Frame:
         """`None` for a damaged one, as a busy USB bus delivers now and then."""
         if not data.startswith(JPEG_START) or data.rfind(JPEG_END) < 0:
             return None
-        small = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_REDUCED_COLOR_4)
-        return None if small is None else Frame(data, small)
+        try:
+            return Frame(data, _decoded(data, times_smaller=4))
+        except OSError:
+            return None
 
     @cached_property
     def picture(self) -> Picture:
-        if isinstance(self._data, bytes):
-            return np.asarray(cv2.imdecode(np.frombuffer(self._data, np.uint8), cv2.IMREAD_COLOR))
-        return self._data
+        return _decoded(self._data) if isinstance(self._data, bytes) else self._data
 
     @cached_property
     def jpeg(self) -> bytes:
@@ -56,6 +58,13 @@ class Frame:
         if isinstance(self._data, bytes) and isinstance(other._data, bytes):
             return self._data == other._data
         return np.array_equal(self.picture, other.picture)
+
+
+def _decoded(jpeg: bytes, times_smaller: int = 1) -> Picture:
+    """By Pillow, since OpenCV prints a warning for every frame that a webcam has padded."""
+    with Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as image:
+        image.draft("RGB", (image.width // times_smaller or 1, image.height // times_smaller or 1))
+        return cv2.cvtColor(np.asarray(image.convert("RGB")), cv2.COLOR_RGB2BGR)
 
 
 def as_jpeg(picture: Picture) -> bytes:
