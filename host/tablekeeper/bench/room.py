@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from tablekeeper.bench.render.put import Put
+
 WIDTH_MM, DEPTH_MM = 340, 260
 PICTURE_PX = (960, 720)
 PX_PER_MM = 1.9
@@ -13,15 +15,6 @@ PX_PER_MM = 1.9
 Place = Literal["outside", "carpet", "spot", "beside", "toppled", "open"]
 CarpetPlace = Literal["straight", "turned", "shifted", "missing"]
 Fault = Literal["none", "unplugged", "frozen", "covered"]
-
-
-@dataclass(frozen=True)
-class Put:
-    x: float
-    y: float
-    clockwise_deg: float = 0
-    fallen: Literal["back", "side"] | None = None
-    opened: bool = False
 
 
 # Along the walls, facing in.
@@ -72,8 +65,8 @@ class Scene:
         turn = int(number or 1) - 1
         put = {
             "standing": replace(MIDDLE, clockwise_deg=15 + 120 * turn),
-            "lying": replace(MIDDLE, clockwise_deg=40, fallen="side" if turn else "back"),
-        }.get(kind, replace(self.spot(name), opened=kind == "open"))
+            "lying": replace(MIDDLE, clockwise_deg=40, fall="side" if turn else "back"),
+        }.get(kind, replace(self.spot(name), opening=0.8 * (kind == "open")))
         return replace(bare, puts={name: put})
 
 
@@ -145,8 +138,8 @@ class BenchRoom:
             "carpet": next((put for put in _ON_CARPET if put not in taken), MIDDLE),
             "spot": spot,
             "beside": before_spot(14),
-            "toppled": replace(before_spot(30), clockwise_deg=spot.clockwise_deg + 200, fallen="back"),
-            "open": replace(spot, opened=self.scene.can_open(name)),
+            "toppled": replace(before_spot(30), clockwise_deg=spot.clockwise_deg + 200, fall="back"),
+            "open": replace(spot, opening=0.8 * self.scene.can_open(name)),
         }[place]
 
 

@@ -1,0 +1,1 @@
+"""Calibration procedures, and the training of the camera referee."""
