@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 import typer
 
+from calibration.referee.cases import write_teaching_folder
+from calibration.referee.rooms import Room
 from tablekeeper.app.settings_file import save_section
 from tablekeeper.cli.main import build_app
 from tablekeeper.core.home import settings_path
 from tablekeeper.devices.nfc.settings import ReaderSettings
 from tests.support.programs import ROOT
-from tests.support.rooms.cases import write_teaching_folder
-from tests.support.rooms.room import Room
 from tests.support.server import application, server_process
 
 PAGES = [

@@ -17,8 +17,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from tests.support.rooms.cases import write_room
-from tests.support.rooms.room import Room
+from calibration.referee.cases import write_room
+from calibration.referee.rooms import Room
 
 PICTURES = 66
 FORFEITS = {"toppled", "absent"}
@@ -51,6 +51,12 @@ def outcomes(truth, verdict):
     for name, state in real.items():
         yield "pieces", said[name] == state
         yield f"pieces {state}", said[name] == state
+        yield f"pieces in light: {truth['light']}", said[name] == state
+        if truth.get("remounted"):
+            yield "pieces with the camera remounted", said[name] == state
+        if state == "misplaced" and abs(truth["pieces"][name].get("turn_deg", 0)) > 165:
+            yield "pieces turned half round", said[name] == state
+    yield "whole pictures", said == real
     yield "pictures with no wrong payout", said == real or set(said.values()) != {"placed"}
     yield (
         "pictures with no wrong forfeit",
@@ -60,7 +66,7 @@ def outcomes(truth, verdict):
 
 
 def score(command, folder, profile, counts):
-    _, _, teaching_s, teaching_mb = run(command, "teach", folder / "teach", "--out", profile)
+    _, teaching_s, _, teaching_mb = run(command, "teach", folder / "teach", "--out", profile)
     output, clock_s, cpu_s, judging_mb = run(
         command, "check", profile, "--batch", folder / "cases.jsonl", "--json"
     )
@@ -68,7 +74,7 @@ def score(command, folder, profile, counts):
     for truth, verdict in zip(truths, lines_of(output), strict=True):
         counts.update(outcomes(truth, verdict))
     return (
-        f"taught in {teaching_s:.0f} s and {teaching_mb:.0f} MB; "
+        f"taught in {teaching_s:.1f} s and {teaching_mb:.0f} MB; "
         f"a picture in {1000 * clock_s / len(truths):.0f} ms "
         f"({1000 * cpu_s / len(truths):.0f} ms of processor time) and {judging_mb:.0f} MB"
     )
@@ -99,7 +105,7 @@ def main():
         print(who)
         for name in sorted({name for name, _ in count}):
             right, total = count[name, True], count[name, True] + count[name, False]
-            print(f"  {name:32}{right:5}/{total:<5}{right / total:7.1%}")
+            print(f"  {name:34}{right:5}/{total:<5}{right / total:7.1%}")
 
 
 if __name__ == "__main__":

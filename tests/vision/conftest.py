@@ -3,15 +3,15 @@ import fcntl
 import cv2
 import pytest
 
+from calibration.referee.cases import write_teaching_folder
+from calibration.referee.rooms import Room
 from tablekeeper import vision
-from tests.support.rooms.cases import write_teaching_folder
-from tests.support.rooms.room import Room
 
 cv2.setNumThreads(1)
 
 
 def invent_room():
-    return Room(5, ["dresser", "chair", "chair"], size=(800, 600), tilt_deg=14)
+    return Room(5, ["dresser", "chair", "chair"], size=(960, 720))
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import zlib
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image, ImageOps
 
 from tablekeeper.core.errors import InputError
 from tablekeeper.vision import decode_picture, read_picture
@@ -42,12 +42,27 @@ def test_grey_keeps_its_brightness_at_any_depth(values):
     assert decode_picture(saved(Image.fromarray(values), "PNG"))[0, 0].tolist() == [100, 100, 100]
 
 
-def test_a_picture_is_turned_upright_by_its_exif_tag(tmp_path):
+@pytest.mark.parametrize("kind", ["JPEG", "TIFF"])
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_picture_is_turned_upright_by_its_exif_tag(tmp_path, kind, orientation):
     exif = Image.Exif()
-    exif[0x0112] = 6
+    exif[ExifTags.Base.Orientation] = orientation
     path = tmp_path / "部屋の写真.jpg"
-    path.write_bytes(saved(Image.fromarray(np.rot90(RGB)), "JPEG", exif=exif))
-    assert np.abs(read_picture(path)[..., ::-1].astype(int) - RGB).mean() < 2
+    path.write_bytes(saved(Image.fromarray(RGB), kind, exif=exif))
+    upright = np.asarray(ImageOps.exif_transpose(Image.open(io.BytesIO(path.read_bytes()))))
+    assert np.array_equal(read_picture(path)[..., ::-1], upright)
+
+
+def test_an_odd_exif_field_does_not_spoil_a_sound_picture():
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = (35.0, 1.0, 2.0)
+    sound = saved(Image.fromarray(np.rot90(RGB)), "JPEG", exif=exif)
+    # Some cameras write a southern latitude as a signed, negative number.
+    signed = sound.replace(struct.pack(">HHI", 2, 5, 3), struct.pack(">HHI", 2, 10, 3))
+    odd = signed.replace(struct.pack(">ii", 35, 1), struct.pack(">ii", -35, 1))
+    assert sound != signed != odd
+    assert np.abs(decode_picture(odd)[..., ::-1].astype(int) - RGB).mean() < 2
 
 
 @pytest.mark.parametrize(

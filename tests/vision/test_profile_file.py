@@ -26,7 +26,7 @@ def test_a_profile_from_another_release_is_learnt_again_from_its_pictures(taught
         name: f"pictures/{name}.jpg"
         for name in ("empty", "carpet", "dresser/spot", "chair/spot", "chair-2/spot")
     }
-    path = rewritten(taught, tmp_path / "old", {"learnt/index.json": "another way"}, learner=0, pictures=few)
+    path = rewritten(taught, tmp_path / "old", {"learnt/arrays": "another way"}, learner=0, pictures=few)
     assert Referee(load_profile(path)).judge(room.picture(room.spots), room.spots).all_placed
 
 
@@ -35,11 +35,22 @@ def test_a_later_format_asks_for_an_update(taught, tmp_path):
         load_profile(rewritten(taught, tmp_path / "new", format=2))
 
 
-def test_a_pickled_array_is_refused(taught, tmp_path):
-    pickled = io.BytesIO()
-    np.save(pickled, np.array([{"any": "object"}]), allow_pickle=True)
-    with pytest.raises(InputError, match="damaged"):
-        load_profile(rewritten(taught, tmp_path / "odd", {"learnt/0.npy": pickled.getvalue()}))
+@pytest.mark.parametrize("array", [np.array([{"any": "object"}]), np.zeros(3)], ids=["pickled", "misshapen"])
+def test_wrong_arrays_are_never_read_and_the_pictures_are_learnt_again(taught, tmp_path, profile, array):
+    wrong = io.BytesIO()
+    np.save(wrong, array, allow_pickle=True)
+    loaded = load_profile(rewritten(taught, tmp_path / "odd", {"learnt/arrays": wrong.getvalue()}))
+    assert loaded.pieces["dresser"].foot == pytest.approx(profile.pieces["dresser"].foot)
+
+
+def test_a_profile_is_learnt_again_only_when_the_weights_have_changed(taught, monkeypatch):
+    lessons = []
+    monkeypatch.setattr("tablekeeper.vision.profile_file.teach", lessons.append)
+    load_profile(taught / "room.profile")
+    assert lessons == []
+    monkeypatch.setattr("tablekeeper.vision.networks.checksum", lambda: 1)
+    load_profile(taught / "room.profile")
+    assert len(lessons) == 1
 
 
 @pytest.mark.parametrize("damage", ["cut short", "a changed byte", "a picture"])

@@ -4,9 +4,10 @@ import cv2
 import numpy as np
 import pytest
 
+from calibration.referee import arrangements, conditions
+from tablekeeper.bench.render.put import Put
 from tablekeeper.core.errors import InputError
 from tablekeeper.vision import Referee, Tolerances, draw
-from tests.support.rooms.room import Put
 
 ALL_PLACED = {"dresser": "placed", "chair": "placed", "chair-2": "placed"}
 
@@ -16,33 +17,50 @@ def states(verdict):
 
 
 def nudged(put, dx=0, dy=0, clockwise_deg=0):
-    return replace(put, x=put.x + dx, y=put.y + dy, angle_deg=put.angle_deg + clockwise_deg)
+    return replace(put, x=put.x + dx, y=put.y + dy, clockwise_deg=put.clockwise_deg + clockwise_deg)
 
 
 def in_the_middle(room, angle_deg, fall=None):
     return Put(room.width / 2 + 3, room.depth / 2 - 2, angle_deg, fall)
 
 
-@pytest.mark.parametrize("light", ["dim and warm", "moved", "shaded"])
-def test_a_clean_delivery_is_placed_after_a_bump_in_another_light(room, referee, light):
-    lights = {
-        "dim and warm": replace(room.light, colour=(0.2, 0.33, 0.46), noise=3),
-        "moved": room.some_light(),
-        "shaded": replace(room.light, onlooker=(100, 100)),
-    }
-    camera = room.bumped_camera((9, -8), 4.5)
+def carpet_at(room, dx, dy, anticlockwise_deg):
+    return nudged(room.carpet_home, dx, dy, -anticlockwise_deg)
+
+
+@pytest.mark.parametrize("kind", ["same", "dim-warm", "shadow", "moved", "glare"])
+@pytest.mark.parametrize("is_remounted", [False, True])
+def test_a_clean_delivery_is_placed_after_a_bump_in_another_light(room, referee, kind, is_remounted):
+    lens = conditions.bumped(room.lens, (9, -8), 4.5)
+    lens = conditions.remounted(lens, room.rng) if is_remounted else lens
     puts = {name: nudged(spot, 2, -2, 6) for name, spot in room.spots.items()}
-    beside = room.blocks("dresser", Put(room.width + 50, 90, 30))
-    verdict = referee.judge(room.picture(puts, (2, 1, 3), lights[light], camera, [beside]), puts)
+    picture = room.picture(
+        puts,
+        carpet_at(room, 2, 1, 3),
+        extras=arrangements.spares(room, ["dresser"]),
+        light=conditions.changed_light(kind, room.rng, room.light, lens),
+        lens=lens,
+        sensor=conditions.in_dim_light(room.sensor, room.rng) if kind == "dim-warm" else None,
+    )
+    verdict = referee.judge(picture, puts)
     assert (states(verdict), verdict.carpet.state, verdict.all_placed) == (ALL_PLACED, "ok", True)
-    assert np.abs(verdict.corners_px - room.corners_px(camera)).max() < 4
+    assert np.abs(verdict.corners_px - room.corners_px(lens)).max() < 4
+
+
+def test_the_hard_shadows_of_a_ceiling_spot_make_no_piece_wrong(room, referee):
+    light = conditions.changed_light("downlight", room.rng, room.light, room.lens)
+    verdict = referee.judge(room.picture(room.spots, light=light), room.spots)
+    assert (states(verdict)["dresser"], verdict.carpet.state) == ("placed", "ok")
+    assert set(states(verdict).values()) <= {"placed", "unsure"}
 
 
 def test_the_printed_drawings_are_not_taken_for_pieces(room, referee):
-    verdict = referee.judge(room.picture({}, light=room.some_light()), room.spots)
+    verdict = referee.judge(
+        room.picture({}, light=conditions.invent_light(room.rng, room.middle)), room.spots
+    )
     assert set(states(verdict).values()) == {"absent"}
     for name, spot in room.spots.items():
-        middle = room.camera.project(np.array([[spot.x, spot.y, 0]]))[0]
+        middle = room.lens.pixels(np.array([[spot.x, spot.y, 0]]))[0]
         assert np.linalg.norm(np.mean(verdict.pieces[name].target, axis=0) - middle) < 8
 
 
@@ -61,8 +79,14 @@ def test_a_chair_that_faces_the_wrong_way_is_misplaced(room, referee, clockwise_
     assert states(referee.judge(picture, ["chair"])) == {"chair": "misplaced"}
 
 
+def test_a_dresser_that_faces_the_wall_is_not_paid(room, referee):
+    picture = room.picture({"dresser": nudged(room.spots["dresser"], 1, -1, 178)})
+    piece = referee.judge(picture, ["dresser"]).pieces["dresser"]
+    assert (piece.state, abs(piece.turn_deg)) == ("misplaced", pytest.approx(178, abs=12))
+
+
 def test_tolerances_decide_what_is_near_enough(room, profile, referee):
-    picture = room.picture({"dresser": nudged(room.spots["dresser"], 4, 4, 10)}, carpet=(6, 0, 8))
+    picture = room.picture({"dresser": nudged(room.spots["dresser"], 4, 4, 10)}, carpet_at(room, 6, 0, 8))
 
     def judged(**limits):
         verdict = Referee(profile, Tolerances(**limits)).judge(picture, ["dresser"])
@@ -106,7 +130,7 @@ def test_pieces_that_are_not_asked_about_do_not_disturb(room, referee):
     [((0, 0, 180), "turned"), ((2, 0, 35), "turned"), ((-22, 9, 0), "shifted"), ((70, 40, 0), "shifted")],
 )
 def test_the_carpet_has_its_place_and_direction(room, referee, carpet, state):
-    seen = referee.judge(room.picture({}, carpet), []).carpet
+    seen = referee.judge(room.picture({}, carpet_at(room, *carpet)), []).carpet
     assert seen.state == state
     assert seen.offset_mm == pytest.approx(carpet[:2], abs=1.5)
     assert abs((seen.angle_deg - carpet[2] + 180) % 360 - 180) < 2
@@ -116,9 +140,11 @@ def test_a_carpet_that_is_gone_is_missing(room, referee):
     assert referee.judge(room.picture(room.spots, carpet=None), room.spots).carpet.state == "missing"
 
 
-@pytest.mark.parametrize("with_hand", [True, False])
-def test_a_hand_or_a_stick_blocks_the_view(room, referee, with_hand):
-    picture = room.picture(room.spots, extras=[room.hand(room.middle[:2], 20, with_hand)])
+@pytest.mark.parametrize(("hand", "stick"), [(True, True), (True, False), (False, True)])
+def test_a_hand_or_a_stick_blocks_the_view(room, referee, hand, stick):
+    picture = room.picture(
+        room.spots, extras=arrangements.reaching_in(room, room.middle[:2], 20, hand, stick)
+    )
     verdict = referee.judge(picture, room.spots)
     assert (verdict.as_json(), verdict.all_placed) == ({"view": "blocked"}, False)
 
@@ -128,7 +154,9 @@ def test_without_the_whole_box_the_view_is_lost(room, referee, kind):
     pictures = {
         "black": lambda: np.zeros((600, 800, 3), np.uint8),
         "noise": lambda: room.rng.integers(0, 256, (600, 800, 3), np.uint8),
-        "half out of the picture": lambda: room.picture(room.spots, camera=room.bumped_camera((220, 0), 0)),
+        "half out of the picture": lambda: room.picture(
+            room.spots, lens=conditions.bumped(room.lens, (220, 0), 0)
+        ),
         "a strip": lambda: np.full((120, 3000, 3), 128, np.uint8),
     }
     assert referee.judge(pictures[kind](), room.spots).as_json() == {"view": "lost"}
@@ -139,7 +167,7 @@ def test_another_kind_of_picture_gives_the_same_verdict(room, referee, kind):
     picture = room.picture(room.spots | {"chair": in_the_middle(room, 20, "side")})
     changes = {
         "large": lambda: cv2.resize(picture, (4000, 3000), interpolation=cv2.INTER_CUBIC),
-        "wide": lambda: picture[60:510].copy(),
+        "wide": lambda: picture[90:630].copy(),
         "sideways": lambda: cv2.rotate(picture, cv2.ROTATE_90_CLOCKWISE),
         "grey": lambda: cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR),
     }

@@ -28,6 +28,13 @@ def test_a_missing_picture_is_named_and_nothing_is_written(tablekeeper, taught, 
     assert not (tmp_path / "room.profile").exists()
 
 
+def test_a_phones_own_format_is_named_with_advice(tablekeeper, taught, tmp_path):
+    shutil.copytree(taught / "teach", tmp_path / "teach", ignore=shutil.ignore_patterns("open.jpg"))
+    (tmp_path / "teach/dresser/open.HEIC").write_bytes(b"\x00\x00\x00\x18ftypheic")
+    done = tablekeeper("room", "teach", tmp_path / "teach", "--out", tmp_path / "room.profile")
+    assert (done.code, "open.HEIC" in done.err, "Save it as JPEG" in done.err) == (2, True, True)
+
+
 def test_something_wrong_is_exit_1_and_can_be_drawn(check, taught, tmp_path):
     picture = taught / "teach/dresser/open.jpg"
     done = check(picture, "--expect", "Dresser、 ｃｈａｉｒ", "--json", "--draw", tmp_path / "判定.png")

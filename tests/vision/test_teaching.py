@@ -3,9 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from calibration.referee import arrangements, conditions
+from calibration.referee.cases import layout_of
+from calibration.referee.rooms import Room
+from tablekeeper.bench.render.put import Put
 from tablekeeper.vision import BadPictureError, Lesson, Referee, make_layout, teach
-from tests.support.rooms.cases import layout_of
-from tests.support.rooms.room import Put, Room
 
 
 def spots_only(room):
@@ -20,28 +22,42 @@ def only(lesson, *names):
 
 
 def test_a_room_without_a_carpet_needs_only_the_spots():
-    room = Room(2, ["sofa", "dresser"], size=(800, 600), carpet=None)
+    room = Room(2, ["sofa", "dresser"], size=(960, 720), carpet=None)
     referee = Referee(teach(spots_only(room)))
-    verdict = referee.judge(room.picture(room.spots, camera=room.bumped_camera((6, 6), -3)), room.spots)
+    verdict = referee.judge(
+        room.picture(room.spots, lens=conditions.bumped(room.lens, (6, 6), -3)), room.spots
+    )
     assert verdict.all_placed
     assert "carpet" not in verdict.as_json()
 
-    # Untaught, a fall cannot be told from a turn, nor a drawer be named; but neither is paid.
+    # Neither a fall nor an open drawer has been shown.
     puts = {"sofa": Put(150, 110, 30, "back"), "dresser": replace(room.spots["dresser"], opening=1)}
     verdict = referee.judge(room.picture(puts), room.spots)
-    assert [piece.state for piece in verdict.pieces.values()] == ["unsure", "unsure"]
+    assert [piece.state for piece in verdict.pieces.values()] == ["toppled", "open"]
+
+
+def test_a_piece_that_looks_the_same_when_turned_is_right_either_way():
+    room = Room(8, ["round table", "chair"], size=(960, 720), carpet=None)
+    turned = {
+        name: replace(spot, clockwise_deg=spot.clockwise_deg + 180) for name, spot in room.spots.items()
+    }
+    verdict = Referee(teach(spots_only(room))).judge(room.picture(turned), room.spots)
+    assert [piece.state for piece in verdict.pieces.values()] == ["placed", "misplaced"]
 
 
 def test_a_carpet_without_its_own_picture_is_learnt_from_the_spots(room, profile):
     lesson = only(profile.lesson, "empty", "dresser/spot", "chair/spot", "chair-2/spot")
-    verdict = Referee(teach(lesson)).judge(room.picture(room.spots, carpet=(0, 0, 90)), room.spots)
+    verdict = Referee(teach(lesson)).judge(
+        room.picture(room.spots, replace(room.carpet_home, clockwise_deg=90)), room.spots
+    )
     assert (verdict.all_placed, verdict.carpet.state) == (True, "turned")
 
 
 def test_a_symmetric_carpet_is_right_either_way():
-    room = Room(4, ["sofa"], size=(800, 600), carpet="symmetric")
+    room = Room(4, ["sofa"], size=(960, 720), carpet="symmetric")
     referee = Referee(teach(spots_only(room).with_picture("carpet", room.picture({}))))
-    seen = [referee.judge(room.picture({}, (1, 1, angle)), []).carpet.state for angle in (3, 183, 90)]
+    laid = (replace(room.carpet_home, clockwise_deg=angle) for angle in (3, 183, 90))
+    seen = [referee.judge(room.picture({}, carpet), []).carpet.state for carpet in laid]
     assert seen == ["ok", "ok", "turned"]
 
 
@@ -57,9 +73,11 @@ def test_a_symmetric_carpet_is_right_either_way():
 )
 def test_a_useless_picture_is_named_with_its_reason(room, profile, name, shows, reason):
     pictures = {
-        "nothing": lambda: np.full((600, 800, 3), 90, np.uint8),
+        "nothing": lambda: np.full((720, 960, 3), 90, np.uint8),
         "the bare box": lambda: room.picture({}, None),
-        "a hand": lambda: room.picture({}, extras=[room.hand((-20, 110), 0)]),
+        "a hand": lambda: room.picture(
+            {}, extras=arrangements.reaching_in(room, room.middle[:2], 0, True, False)
+        ),
     }
     with pytest.raises(BadPictureError, match=reason) as refusal:
         teach(profile.lesson.with_picture(name, pictures[shows]()))

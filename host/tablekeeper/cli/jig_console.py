@@ -1,9 +1,4 @@
-"""The jig in the terminal: prompts, the Enter key, results and a progress bar."""
-
-import sys
-
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress
+"""The jig in the terminal: prompts, the Enter key, and results."""
 
 from tablekeeper.cli.console import printable, say, tell
 from tablekeeper.cli.keyboard import Keyboard
@@ -50,19 +45,6 @@ class ConsoleOperator:
     def show(self, outcome: Outcome | None) -> None:
         if self._controls:
             self._controls.show(outcome)
-
-
-def progress_bar() -> Progress:
-    """Drawn only on a terminal. Results that are piped elsewhere stay on standard output."""
-    console = Console(stderr=True, soft_wrap=True)
-    return Progress(
-        BarColumn(),
-        MofNCompleteColumn(),
-        console=console,
-        transient=True,
-        disable=not console.is_terminal,
-        redirect_stdout=sys.stdout.isatty(),
-    )
 
 
 def print_result(text: Text) -> None:

@@ -3,6 +3,10 @@
 lesson = Lesson(make_layout({"width_mm": 300, "depth_mm": 220, "corners_px": [...], "pieces": ["piano"]}))
 lesson = lesson.with_picture("empty", empty).with_picture("piano/spot", spot)
 verdict = Referee(teach(lesson)).judge(picture, ["piano"])
+
+`locating` finds the box and redraws it from above. `scene` asks the detector what is new in it, and `carpet`
+measures the carpet. `evidence` compares each thing with each taught piece, `finding` weighs that, and
+`referee` applies the tolerances. Everything runs on the caller's thread, and nothing is remembered.
 """
 
 from tablekeeper.vision.arrays import Outline, Picture, Point

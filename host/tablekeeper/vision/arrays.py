@@ -33,18 +33,10 @@ def grow(mask: Array, radius_px: int) -> Array:
     return (cv2.dilate if radius_px > 0 else cv2.erode)(mask.view(np.uint8), disc).view(bool)
 
 
-def area(mask: Array) -> int:
-    return int(np.count_nonzero(mask))
-
-
 def hull_of(mask: Array) -> Array:
     """The corners of the convex outline round a mask."""
     contours = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     return cv2.approxPolyDP(cv2.convexHull(np.concatenate(contours)), 1.5, True)[:, 0].astype(np.float32)
-
-
-def close(mask: Array, radius_px: int) -> Array:
-    return grow(grow(mask, radius_px), -radius_px)
 
 
 def blobs(mask: Array, least_area_px: float) -> list[Array]:

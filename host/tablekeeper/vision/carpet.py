@@ -1,6 +1,10 @@
-"""The carpet: learning it, finding it under whatever stands on it, and laying it on the bare floor."""
+"""The carpet: learning it, finding its place and turn under whatever stands on it, and laying it again.
 
-from dataclasses import dataclass, replace
+The detector says roughly where it is and what covers it. The rest is geometry, since a carpet is flat.
+A pose is the (x, y) of its middle in the floor view, and its clockwise turn in radians.
+"""
+
+from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
@@ -11,162 +15,203 @@ from tablekeeper.vision.arrays import (
     Picture,
     blobs,
     blur,
-    close,
     grow,
     hull_of,
     points_of,
     polygon_mask,
+    resize,
     rotation,
     sample,
+    spread,
 )
-from tablekeeper.vision.evidence import Evidence, hue_length
-from tablekeeper.vision.matching import EVERY_WAY, edges_seen, likely_poses, places_near, settle
-from tablekeeper.vision.pictures import without_colour
-from tablekeeper.vision.shape import Shape, cut_out, middle_of, tones_at
+from tablekeeper.vision.crops import CELL_PX, cell_points, tones, warp
+from tablekeeper.vision.detection import Detection
 from tablekeeper.vision.tracking import Pattern, log_grey, rigid
 
-FOUND = 0.06  # shares of the carpet that are seen where they belong
-MAYBE_FOUND = 0.01
-_PLAINLY_FOUND = 0.35
 _LEAST_AREA_PX = 1500
-_USUAL_REACH_PX = 36
-_CLEAR_LEAD = 0.05
-_SYMMETRIC = 0.005  # the share of its points that may differ when it is turned
-_QUARTER_TURNS = np.array([[0, 0, quarter * np.pi / 2] for quarter in range(4)])
+_TURNS = np.radians(np.arange(0, 360, 6))
+_SHIFTS_PX = np.stack(np.meshgrid([-5, 0, 5], [-5, 0, 5]), axis=2).reshape(-1, 2)
+_SEARCH_POINTS = 400
+_FOUND = 0.3
+"""The correlation of its pattern, where nothing covers it."""
+_TELLING_CONTRAST = 0.25
+_LEAST_TELLING_PX = 40
+"""If less of it changes with a turn, it is symmetric."""
+_LEAST_TELLING_SEEN_PX = 8
+_CLEAR_LEAD = 0.2
+_PLAIN_LEAD = 0.55
 
 
 @dataclass(frozen=True)
 class CarpetSighting:
-    pose: Array
-    seen: float
-    rivals: list[float]
-    """Other angles that the visible part fits as well, although the whole carpet would not."""
+    pose: Array | None
+    """None if it is not found. Of the poses that a symmetric carpet fits alike, the least turned."""
+    rival_turns: tuple[float, ...] = ()
+    """Other turns that its visible part fits as well, although the whole carpet would not."""
+    may_be_there: bool = True
+
+
+def _pattern_of(window: Picture) -> Array:
+    """Brightness and two hues, each less its surroundings', which leaves out the light."""
+    blue, green, red = tones(window, np.zeros(3, np.float32))
+    planes = blur(cv2.merge([(blue + 2 * green + red) / 4, red - green, blue - (red + green) / 2]), 1.2)
+    return np.asarray(np.tanh(2 * (planes - cv2.blur(planes, (25, 25)))))
 
 
 @dataclass(frozen=True)
 class Carpet:
     picture: Picture
-    """The floor view with the carpet in its place, in the light of the bare floor's."""
+    """The floor view with the carpet in its place, in the light of the empty box."""
     mask: Array
-    shape: Shape
-    telling: Array
-    """For each turn of `EVERY_WAY`, the points that look different after it."""
 
     @cached_property
     def home(self) -> Array:
-        return middle_of(self.mask)
-
-    @cached_property
-    def _opacity(self) -> Array:
-        return blur(grow(self.mask, 2).astype(np.float32), 0.7)
-
-    def without_colour(self) -> "Carpet":
-        return replace(self, picture=without_colour(self.picture), shape=self.shape.without_colour())
+        return np.array([*points_of(self.mask).mean(axis=0), 0])
 
     def outline(self, pose: Array) -> Array:
-        return pose[:2] + (hull_of(self.mask) - self.home[:2]) @ rotation(pose[2])  # type: ignore[no-any-return]
+        return np.asarray(pose[:2] + (hull_of(self.mask) - self.home[:2]) @ rotation(pose[2]))
 
-    def least_turn(self, angle: float) -> float:
-        """The smallest turn, within ±π, that leaves it looking as it does at this angle."""
-        alike = EVERY_WAY[self.telling.mean(axis=1) < _SYMMETRIC]
-        return float(min(np.angle(np.exp(1j * (angle - alike))), key=abs))
-
-    def find(self, evidence: Evidence) -> CarpetSighting:
-        near = self._best(evidence, places_near(self.home, _USUAL_REACH_PX))
-        if near.seen > _PLAINLY_FOUND:
-            return near
-        anywhere = points_of(grow(close(evidence.covered > 0, 6), -12), 6)
-        far = self._best(evidence, anywhere) if len(anywhere) else near
-        return max(near, far, key=lambda sighting: sighting.seen)
-
-    def _best(self, evidence: Evidence, places: Array) -> CarpetSighting:
-        poses = likely_poses(self.shape, evidence, places, EVERY_WAY, 6)
-        pose = max(poses, key=lambda pose: self._seen(pose, evidence))
-        # Its border fits several ways round; only the pattern tells which is right.
-        for _ in range(2):
-            ways = [pose, *(self._nearby(way, evidence) for way in pose + _QUARTER_TURNS[1:])]
-            seen = [self._seen(way, evidence) for way in ways]
-            if seen[0] > max(seen) - 0.1:
-                break
-            pose = ways[int(np.argmax(seen))]
-        close_run = [
-            way for way, share in zip(ways, seen, strict=True) if share > 0.6 * max(seen) - 0.02
-        ] or ways
-        leads = np.array([[self._lead(way, other, evidence) for other in close_run] for way in close_run])
-        best = int(leads.min(axis=1).argmax())
-        rivals = [
-            float(way[2]) for way, lead in zip(close_run, leads[best], strict=True) if lead < _CLEAR_LEAD
-        ]
-        return CarpetSighting(close_run[best], max(seen), rivals)
-
-    def _nearby(self, pose: Array, evidence: Evidence) -> Array:
-        poses = likely_poses(self.shape, evidence, places_near(pose, 8), pose[2:], 2)
-        return max((pose, *poses), key=lambda pose: self._seen(pose, evidence))
-
-    def _lead(self, pose: Array, other: Array, evidence: Evidence) -> float:
-        """By how much more of the points that tell two ways apart are seen in the first; 1 if none do."""
-        ahead, back = (
-            self.telling[np.cos(EVERY_WAY - sign * (other[2] - pose[2])).argmax()] for sign in (1, -1)
+    def laid_on(self, bare: Picture, pose: Array) -> Picture:
+        turn = rotation(pose[2])
+        motion = np.column_stack([turn.T, pose[:2] - self.home[:2] @ turn])
+        picture, mask = (
+            cv2.warpAffine(each, motion, bare.shape[1::-1]) for each in (self.picture, self._roomy)
         )
-        if min(ahead.mean(), back.mean()) < _SYMMETRIC:
-            return 1
-        mine, its = (_same_tones(self.shape, each, evidence) for each in (pose, other))
-        return float(mine[ahead].mean() - its[back].mean())
+        return cv2.copyTo(picture, mask, bare.copy())
 
-    def _seen(self, pose: Array, evidence: Evidence) -> float:
-        """The share of it that shows in this pose, less the share where the floor shows instead."""
-        shape = self.shape
-        where = shape.project(pose, evidence.nadir)[0]
-        same = _same_tones(shape, pose, evidence)
-        support = (shape.edges.conj() * edges_seen(shape, pose, evidence)).real
-        full = np.abs(shape.edges) ** 2
-        edges = np.minimum(support, full).clip(0) @ same / full.sum()
-        floor = sample(evidence.covered, where[shape.solid]) < 0
-        tones = same[shape.solid]
-        return float(edges + tones @ ~floor / len(tones)) / 2 - float((1 - tones) @ floor / len(tones))
+    def find(self, picture: Picture, detection: Detection) -> CarpetSighting:
+        covered = cv2.dilate(np.maximum(detection.furniture, detection.intruder), np.ones((2, 2), np.uint8))
+        parts = blobs(detection.carpet > 0.5, 0.25 * self.mask.sum() / CELL_PX**2)
+        free = resize(1 - covered, picture)
+        middles = [cell_points(part).mean(axis=0) for part in parts[:1]]
+        for middle in [*middles, self.home[:2]]:
+            poses = [self._exact(picture, pose) for pose in self._likely_poses(picture, free, middle)]
+            fits = [self._fit(picture, free, pose) for pose in poses]
+            if max(fits) > _FOUND:
+                close_run = [pose for pose, fit in zip(poses, fits, strict=True) if fit > 0.6 * max(fits)]
+                return self._choose(picture, free, close_run)
+        return CarpetSighting(None, may_be_there=bool(parts) or float(free[self.mask].mean()) < 0.25)
 
-    def follow(self, picture: Picture, pose: Array) -> Array:
-        """The pose made exact, whatever stands on the carpet."""
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        back = cv2.warpAffine(picture, self._motion(pose), picture.shape[1::-1], flags=flags)
-        motion, _ = self._pattern.follow(log_grey(back))
-        shift = self._pattern.shift(self.home[:2] + np.array([[0, 0], [10, 0]]), motion)
-        return np.array(
-            [*(pose[:2] + shift[0] @ rotation(pose[2])), pose[2] + (shift[1, 1] - shift[0, 1]) / 10]
+    @cached_property
+    def _roomy(self) -> Array:
+        return grow(self.mask, 2).view(np.uint8)
+
+    @cached_property
+    def _side_px(self) -> int:
+        return 2 * int(np.linalg.norm(hull_of(self.mask) - self.home[:2], axis=1).max()) + 25
+
+    def _window(self, values: Array, pose: Array) -> Array:
+        """The square round a pose, turned back so that a carpet in that pose lies as it was taught."""
+        turn = rotation(pose[2]).T
+        return warp(
+            values, np.column_stack([turn, pose[:2] - turn.sum(axis=1) * (self._side_px // 2)]), self._side_px
         )
 
     @cached_property
-    def _pattern(self) -> Pattern:
-        return Pattern(log_grey(self.picture), grow(self.mask, 1), 1.2, rigid)
+    def _own_mask(self) -> Array:
+        return self._window(self.mask.view(np.uint8), self.home) > 0
 
-    def _motion(self, pose: Array) -> Array:
-        turn = rotation(pose[2])
-        return np.column_stack([turn.T, pose[:2] - self.home[:2] @ turn])
+    @cached_property
+    def _own_pattern(self) -> Array:
+        return _pattern_of(self._window(self.picture, self.home))
 
-    def lay(self, bare: Picture, pose: Array) -> Picture:
-        """The bare floor with the carpet in this pose."""
-        motion, size = self._motion(pose), bare.shape[1::-1]
-        opacity = cv2.warpAffine(self._opacity, motion, size)
-        return cv2.blendLinear(cv2.warpAffine(self.picture, motion, size), bare, opacity, 1 - opacity)
+    @cached_property
+    def _trackers(self) -> list[Pattern]:
+        grey = log_grey(self._window(self.picture, self.home))
+        return [Pattern(grey, grow(self._own_mask, 1), sigma_px, rigid, 1000) for sigma_px in (2.8, 1.3)]
+
+    @cached_property
+    def _search(self) -> tuple[Array, Array]:
+        """Some points of it at every turn and shift that is tried, and its blurred pattern there."""
+        points = points_of(grow(self._own_mask, 3), 2)
+        points = points[spread(len(points), _SEARCH_POINTS)]
+        middle = self._side_px // 2
+        turned = np.array([(points - middle) @ rotation(turn) for turn in _TURNS])
+        places = (turned[:, None] + _SHIFTS_PX[:, None] + middle).astype(np.float32)
+        return places.reshape(-1, len(points), 2), sample(blur(self._own_pattern, 2.2), points)
+
+    def _likely_poses(self, picture: Picture, free: Array, middle: Array) -> list[Array]:
+        """The best few turns. Its border alone fits several ways round."""
+        places, own = self._search
+        pose = np.array([*middle, 0])
+        seen = blur(_pattern_of(self._window(picture, pose)) * self._window(free, pose)[..., None], 2.2)
+        found = cv2.remap(seen, places, None, cv2.INTER_LINEAR).reshape(len(places), -1)
+        fits = (found @ own.ravel() / (np.linalg.norm(found, axis=1) + 1e-3)).reshape(len(_TURNS), -1)
+        best = fits.max(axis=1)
+        is_peak = best >= np.max([np.roll(best, step) for step in range(-3, 4)], axis=0)
+        peaks = [turn for turn in np.argsort(-best) if is_peak[turn] and best[turn] >= 0.55 * best.max()]
+        # A round, plain carpet fits at any turn, and must then be found unturned.
+        unturned = [0] if best[0] > 0.9 * best.max() and len(peaks) > 2 else []
+        turns = dict.fromkeys([*peaks[:4], *unturned] or [0])
+        return [np.array([*middle + _SHIFTS_PX[fits[turn].argmax()], _TURNS[turn]]) for turn in turns]
+
+    def _exact(self, picture: Picture, pose: Array) -> Array:
+        ends = self._side_px // 2 + np.array([[0, 0], [10, 0]])
+        for tracker in self._trackers:
+            shift = tracker.shift(ends, tracker.follow(log_grey(self._window(picture, pose)))[0])
+            pose = np.array(
+                [*pose[:2] + shift[0] @ rotation(pose[2]), pose[2] + (shift[1, 1] - shift[0, 1]) / 10]
+            )
+        return pose
+
+    def _fit(self, picture: Picture, free: Array, pose: Array) -> float:
+        visible = self._own_mask & (self._window(free, pose) > 0.5)
+        seen = _pattern_of(self._window(picture, pose))[visible]
+        own = self._own_pattern[visible]
+        return float(np.vdot(seen, own) / (np.linalg.norm(seen) * np.linalg.norm(own) + 10))
+
+    def _choose(self, picture: Picture, free: Array, poses: list[Array]) -> CarpetSighting:
+        leads = np.full((len(poses),) * 2, np.inf)
+        for first, second in zip(*np.triu_indices(len(poses), 1), strict=True):
+            lead = self._lead(picture, free, poses[first], poses[second])
+            if lead is not None:
+                leads[first, second] = lead
+                leads[second, first] = -lead
+        best = leads[leads.min(axis=1).argmax()]
+        alike = [pose for pose, lead in zip(poses, best, strict=True) if lead == np.inf]
+        rivals = [float(pose[2]) for pose, lead in zip(poses, best, strict=True) if lead < _CLEAR_LEAD]
+        return CarpetSighting(max(alike, key=lambda pose: np.cos(pose[2])), tuple(rivals))
+
+    def _lead(self, picture: Picture, free: Array, pose: Array, other: Array) -> float | None:
+        """Where the two poses would look different: 1 if the first is seen, -1 if the other, 0 if hidden.
+
+        None if they would look the same everywhere.
+        """
+        shift = (pose[:2] - other[:2]) @ rotation(-other[2])
+        as_other = np.array([*self.home[:2] + shift, pose[2] - other[2]])
+        own = self._own_pattern
+        rival = _pattern_of(self._window(self.picture, as_other))
+        near = np.ones((5, 5), np.uint8)
+        excess = np.maximum(own - cv2.dilate(rival, near), cv2.erode(rival, near) - own)
+        excess = np.maximum(excess, np.maximum(rival - cv2.dilate(own, near), cv2.erode(own, near) - rival))
+        telling = grow(self._own_mask, -7) & (
+            cv2.max(cv2.max(excess[..., 0], excess[..., 1]), excess[..., 2]) > _TELLING_CONTRAST
+        )
+        if telling.sum() < _LEAST_TELLING_PX:
+            return None
+        seen = _pattern_of(self._window(picture, pose))
+
+        def lead_at(points: Array) -> float:
+            own_error, rival_error = (np.abs(seen[points] - each[points]).sum() for each in (own, rival))
+            return float((rival_error - own_error) / np.abs(own[points] - rival[points]).sum())
+
+        # The detector may take a mark for furniture, but one that matches so well is plainly in sight.
+        if abs(lead := lead_at(telling)) > _PLAIN_LEAD:
+            return lead
+        telling &= self._window(free, pose) > 0.7
+        return lead_at(telling) if telling.sum() >= _LEAST_TELLING_SEEN_PX else 0
 
 
-def learn_carpet(picture: Picture, bare: Picture, evidence: Evidence) -> Carpet | None:
+def learn_carpet(picture: Picture, bare: Picture, detection: Detection) -> Carpet | None:
     """From the floor views with and without it. None if they show no carpet."""
-    found = blobs(grow(grow(close(evidence.covered > 0, 3), -3), 3), _LEAST_AREA_PX)
+    found = blobs(resize(detection.carpet, picture) > 0.5, _LEAST_AREA_PX)
     if not found:
         return None
-    mask = polygon_mask(points_of(grow(found[0], 3) & (evidence.covered > 0)), bare.shape)
-    around = grow(mask, 14) & ~grow(mask, 4)
+    around = grow(found[0], 26) & ~grow(found[0], 16)
     gain = np.median((bare[around] + 1.0) / (picture[around] + 1.0), axis=0)
-    home = middle_of(mask)
-    shape = cut_out(evidence, mask, home)
-    turned = settle(shape, np.array([[*home[:2], angle] for angle in EVERY_WAY]), evidence)
-    telling = np.array([(_same_tones(shape, pose, evidence) < 0.2) & shape.solid for pose in turned])
-    telling[np.cos(turned[:, 2] - EVERY_WAY) < np.cos(np.radians(2.5))] = shape.solid
-    return Carpet(np.clip(picture * gain, 0, 255).astype(np.uint8), mask, shape, telling)
-
-
-def _same_tones(shape: Shape, pose: Array, evidence: Evidence) -> Array:
-    off = tones_at(evidence, shape.project(pose, evidence.nadir)[0]) - shape.tones
-    brightness = np.maximum(off[:, 0] / 0.25, -off[:, 0] / 0.5)
-    return 1 / (1 + (hue_length(off) / (0.08 + 0.1 * hue_length(shape.tones))) ** 4 + brightness**4)  # type: ignore[no-any-return]
+    picture = cv2.transform(picture, np.diag(gain))
+    # The detector may miss a border of the floor's colour. In the same light, any difference shows it.
+    differs = cv2.absdiff(blur(picture, 1), blur(bare, 1)).max(axis=2)
+    near = grow(grow((differs > 5 + 1.5 * np.quantile(differs[around], 0.75)) & grow(found[0], 16), -1), 1)
+    whole = blobs(near | grow(found[0], -3), 1)[0]
+    return Carpet(picture, polygon_mask(points_of(whole), bare.shape))

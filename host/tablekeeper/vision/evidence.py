@@ -1,192 +1,152 @@
-"""What a floor view shows that the bare floor does not: new edges, and things that cover the print.
+"""Gathers, for each thing in a scene and each piece that it may be, what the networks and geometry say."""
 
-Light multiplies, so in logarithms a shadow only adds a smooth, nearly colourless term and leaves the
-print's edges as they were. A thing hides those edges, brings its own, and often has another hue.
-"""
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from functools import cached_property
-
-import cv2
 import numpy as np
 
-from tablekeeper.vision.arrays import Array, Picture, blur, resize, sample, shrink
+from tablekeeper.vision import networks, spot_check
+from tablekeeper.vision.arrays import Array, polygon_mask
+from tablekeeper.vision.crops import CELL_PX, lean_at
+from tablekeeper.vision.detection import Thing
+from tablekeeper.vision.piece import Piece, describe
+from tablekeeper.vision.scene import Scene
+from tablekeeper.vision.spot_check import Standing
 
-# A little of each colour is mixed into the others, since the logarithm of a nearly black one is all noise.
-_MIX = np.column_stack([np.eye(3) + 0.05, np.full(3, 5)]).astype(np.float32)
-_BRIGHTNESS_RED_BLUE = np.array([[0.2, 0.5, 0.3], [0, -0.7, 0.7], [0.6, -0.3, -0.3]], np.float32)
-_SUM = np.ones((1, 3), np.float32)
-_FAINTEST_SLOPE = 0.008
-_BOLD_SLOPE = 0.035
-_DARK_NOISE = 0.6  # a slope, in grey levels
-_FAINTEST_HUE = 0.04
-
-
-class Look:
-    """A floor view as tones (log brightness and two hues), with their slopes."""
-
-    def __init__(self, picture: Picture) -> None:
-        tones = cv2.transform(
-            blur(cv2.log(cv2.transform(picture.astype(np.float32), _MIX)), 0.7), _BRIGHTNESS_RED_BLUE
-        )
-        self.half_tones = shrink(tones, 2)
-        self.dx = cv2.Scharr(tones, -1, 1, 0, scale=1 / 32)
-        self.dy = cv2.Scharr(tones, -1, 0, 1, scale=1 / 32)
-        self.energy = _dot(self.dx, self.dx) + _dot(self.dy, self.dy)
+_NEAR_SPOT_PX = 34
+_CHECKABLE_TURN_RAD = np.radians(35)
+_WORTH_CHECKING = 0.2
+_POSSIBLE = 0.0001
 
 
-class Evidence:
-    """Compares a view with the bare floor. `still` is where that is known to hold: the box, or more."""
-
-    def __init__(self, seen: Look, bare: Look, box: Array, still: Array, nadir: Array) -> None:
-        self._seen, self._bare, self.box, self._still, self.nadir = seen, bare, box, still, nadir
-        # Sheen and a camera's tone curve change the print's contrast.
-        shared = cv2.blur(_dot(seen.dx, bare.dx) + _dot(seen.dy, bare.dy), (5, 5))
-        contrast = np.clip(shared / (cv2.blur(bare.energy, (5, 5)) + 1e-6), 0.75, 1.8)
-        contrast = cv2.merge([contrast] * 3)
-        self._dx, self._dy = seen.dx - contrast * bare.dx, seen.dy - contrast * bare.dy
-        self._change = _dot(self._dx, self._dx) + _dot(self._dy, self._dy)
-        self._noise = float(np.quantile(self._change[::4, ::4][box[::4, ::4]], 0.35))
-
-    @cached_property
-    def _new_edges(self) -> tuple[Array, Array]:
-        """The sharp new edges as `edges` has them, and the energy of all new edges, in units of noise."""
-        seen = self._seen
-        on_print = (blur(self._change - seen.energy, 1.0) < 0).astype(np.uint8)
-        dx = cv2.copyTo(self._dx, on_print, seen.dx.copy())
-        dy = cv2.copyTo(self._dy, on_print, seen.dy.copy())
-        xx, yy, xy = _dot(dx, dx), _dot(dy, dy), _dot(dx, dy)
-        energy = xx + yy
-        # A printed edge never cancels exactly.
-        least = blur(self._bare.energy, 1.0) * on_print * np.float32(0.25)
-        least += _FAINTEST_SLOPE**2 + 4 * self._noise
-        least += resize(_DARK_NOISE**2 * cv2.exp(-2 * seen.half_tones[..., 0]), least)
-        # The rim of a shadow is as steep when blurred as it was before.
-        soft = blur(shrink(dx[..., 0], 2), 1.2) ** 2 + blur(shrink(dy[..., 0], 2), 1.2) ** 2
-        around = blur(energy, 0.8)
-        sharpness = np.maximum(1 - resize(soft, energy) / (around + 1e-9), 0)
-        # A faint edge counts for half, so that wood grain does not outweigh an outline.
-        scale = sharpness * sharpness * (0.5 / (around + least) + 0.5 / (around + least + _BOLD_SLOPE**2))
-        return cv2.merge([(xx - yy) * scale, 2 * xy * scale]), energy / least
-
-    @cached_property
-    def edges(self) -> Array:
-        """New edges as vectors up to 1 long, whatever their contrast.
-
-        The vector's angle is twice the slope's, so that light-to-dark and dark-to-light are one edge.
-        """
-        return blur(self._new_edges[0], 1.0)
-
-    @cached_property
-    def rough_edges(self) -> Array:
-        """For searching in wide steps: broad, and alike in strength."""
-        broad = blur(self._new_edges[0], 2.2)
-        scale = 1 / (cv2.magnitude(*cv2.split(broad)) + 0.1)
-        return broad * cv2.merge([scale, scale])
-
-    @cached_property
-    def edge_strength(self) -> Array:
-        return cv2.magnitude(*cv2.split(self.edges))
-
-    @cached_property
-    def _print_kept(self) -> Array:
-        """At half size: near 1 where the print's edges are seen, near -1 where they are hidden."""
-        seen, change = blur(shrink(self._seen.energy, 2), 0.8), blur(shrink(self._change, 2), 0.8)
-        return (seen - change) / (seen + change + 6 * self._noise + _FAINTEST_SLOPE**2 / 2)  # type: ignore[no-any-return]
-
-    def along_print(self, points: Array, across: Array) -> Array:
-        """Which of these points of a rim lie on a printed edge that runs the same way and is still seen."""
-        found = []
-        for step in (-2, 0, 2):
-            where = points + step * across
-            bare, seen = (
-                sample(look.dx, where) * across[:, :1] + sample(look.dy, where) * across[:, 1:]
-                for look in (self._bare, self._seen)
-            )
-            strength = (bare**2).sum(axis=1)
-            parallel = strength > np.maximum(0.8 * sample(self._bare.energy, where), _BOLD_SLOPE**2)
-            found.append(parallel & ((bare * seen).sum(axis=1) > 0.4 * strength))
-        return np.any(found, axis=0)  # type: ignore[no-any-return]
-
-    @cached_property
-    def _light(self) -> tuple[Array, Array]:
-        """At half size: the change of tones, and the part of it that is the light's doing."""
-        change = self._seen.half_tones - self._bare.half_tones
-        box = self.box[::2, ::2]
-        usual = np.median(change[::2, ::2][box[::2, ::2]], axis=0)
-        weight = (np.maximum(self._print_kept, 0) ** 2 + 0.02) * self._still[::2, ::2]
-        light = np.broadcast_to(usual, change.shape)
-        for sigma in (10, 4):
-            off = change - light
-            trust = weight / (1 + (hue_length(off) / 0.05) ** 2 + (off[..., 0] / 0.3) ** 2) ** 2
-            total = blur(shrink(cv2.merge([*cv2.split(off * trust[..., None]), trust]), 4), sigma)
-            light = light + resize(total[..., :3] / (total[..., 3:] + 0.003), change)
-        return change, light
-
-    @cached_property
-    def tones(self) -> Array:
-        """At half size: the tones as they would be in the light of the bare floor's picture."""
-        return self._seen.half_tones - self._light[1]
-
-    @cached_property
-    def hue_noise(self) -> float:
-        """How far the floor's own hues stray in this picture, as they do under mixed light."""
-        change, light = self._light
-        return float(np.quantile(hue_length(change - light)[self.box[::2, ::2]], 0.6))
-
-    @cached_property
-    def foreign(self) -> Array:
-        """A mask of what has a colour that the bare picture has nowhere near, and no shadow could give it."""
-        bare, seen = shrink(self._bare.half_tones, 2), shrink(self.tones, 2)
-        near = np.ones((13, 13), np.uint8)
-        off = seen - np.clip(seen, cv2.erode(bare, near), cv2.dilate(bare, near))
-        darker = np.maximum(-off[..., 0], 0)
-        hue = hue_length(off) / (max(_FAINTEST_HUE, 2 * self.hue_noise) + 0.1 * darker)
-        return resize(np.maximum(hue, np.maximum(off[..., 0] / 0.25, darker / 1.2)), self.box) > 1
-
-    @cached_property
-    def changed(self) -> Array:
-        """A mask of things and their shadows alike."""
-        change, light = self._light
-        return (resize(np.linalg.norm(change - light, axis=2), self.box) > 0.1) | (self.covered > 0)
-
-    @cached_property
-    def covered(self) -> Array:
-        """From -1, surely floor, to 1, surely a thing; 0 where the bare floor is not known."""
-        change, light = self._light
-        off = change - light
-        darker = np.maximum(-off[..., 0], 0)
-        # Shadows are lit by other lamps and by the walls, so the deeper they are, the more tinted.
-        hue = hue_length(off) / (max(_FAINTEST_HUE, 3 * self.hue_noise) + 0.08 * darker)
-        unlike = np.maximum(hue, np.maximum(off[..., 0] / max(0.15, 8 * self.hue_noise), darker / 1.5))
-        vote = np.clip(unlike - 1, -1, 1)
-        vote = np.where(vote > 0, vote, vote * 0.2 / (1 + (darker / 0.15) ** 2)) - 1.5 * self._print_kept
-        still = self._still[::2, ::2].astype(np.float32)
-        total = _spread_within_edges(cv2.merge([vote * still, still]), shrink(self._new_edges[1], 2))
-        return resize(np.clip(4 * total[..., 0] / (total[..., 1] + 1e-3), -1, 1), self.box) * self._still
-
-    def shed_workings(self) -> None:
-        """Keeps only the finished maps, a quarter of the memory, for when many views are held at once."""
-        finished = ("edges", "rough_edges", "edge_strength", "tones", "covered", "changed", "box", "nadir")
-        self.__dict__ = {name: getattr(self, name) for name in finished}
+@dataclass(frozen=True)
+class Candidate:
+    thing: Thing
+    piece: int
+    standing: Standing | None
+    """What the spot checker found, if the thing is near the piece's spot or turned about the taught way."""
+    likeness: Array
+    """To the piece on its spot, at each clockwise turn."""
+    evidence: Array
+    """The judge's input."""
 
 
-def hue_length(tones: Array) -> Array:
-    return np.sqrt(tones[..., 1] ** 2 + tones[..., 2] ** 2)  # type: ignore[no-any-return]
+def gather(pieces: Sequence[Piece], scene: Scene) -> list[Candidate]:
+    things = scene.things
+    at_spots: dict[int, Standing] = {}
+    for number, piece in enumerate(pieces):
+        if any(_is_at_spot(thing, piece) for thing in things):
+            at_spots[number] = standing = spot_check.check(piece, scene, piece.foot, 0)
+            if standing.log_odds > -1:
+                things = _joined_within(things, piece.moved(piece.outline, standing.foot, standing.turn_rad))
+    if not things:
+        return []
+    rows = describe(scene, things)
+    log_chances, likenesses = _recognise(pieces, rows)
+    candidates = []
+    for thing, row, by_piece, by_turn in zip(things, rows, log_chances, likenesses, strict=True):
+        is_home = [number in at_spots and _is_at_spot(thing, piece) for number, piece in enumerate(pieces)]
+        is_claimed = any(is_home[number] and each.log_odds > 0 for number, each in at_spots.items())
+        for number, (piece, logs, likeness) in enumerate(zip(pieces, by_piece, by_turn, strict=True)):
+            checked = at_spots[number] if is_home[number] else None
+            turn_rad = best_turn(likeness)
+            is_likely = np.exp(logs[0]) > _WORTH_CHECKING and abs(turn_rad) < _CHECKABLE_TURN_RAD
+            if (
+                is_likely
+                and not is_claimed
+                and (checked is None or np.hypot(*checked.foot - thing.foot) > 12)
+            ):
+                checked = spot_check.check(piece, scene, thing.foot, turn_rad)
+            if checked or np.exp(logs[2]) < 1 - _POSSIBLE:
+                evidence = [
+                    *_of_check(checked, thing, piece),
+                    *_of_turns(likeness),
+                    *logs.clip(-10) / 3,
+                    *_of_size(row, piece),
+                    4 * np.hypot(*lean_at(thing.foot, scene.view.eye)),
+                    10 * np.hypot(*piece.frame.lean(scene.view.eye) - piece.leans[0]),
+                    thing.certainty * 5 - 4,
+                ]
+                candidates.append(Candidate(thing, number, checked, likeness, np.array(evidence, np.float32)))
+    return candidates
 
 
-def _dot(a: Array, b: Array) -> Array:
-    return cv2.transform(a * b, _SUM)
+def _share_within(thing: Thing, outline: Array) -> float:
+    within = polygon_mask((outline - (CELL_PX - 1) / 2) / CELL_PX, thing.mask.shape)
+    return float(thing.mask[within].sum()) / thing.cells
 
 
-def _spread_within_edges(values: Array, walls: Array) -> Array:
-    """A recursive blur that stops at edges (Gastal and Oliveira's domain transform)."""
-    distance = cv2.merge([1 + 3 * np.minimum(walls, 10)] * 2)
-    for reach_px in (8, 4):
-        carry = cv2.exp(-distance / reach_px)
-        for _ in range(2):
-            links = np.minimum(carry[1:], carry[:-1])
-            for rows, steps in ((values, links), (values[::-1], links[::-1])):
-                for before, row, link in zip(rows, rows[1:], steps, strict=False):
-                    row += link * (before - row)
-            values, carry = cv2.transpose(values), cv2.transpose(carry)
-    return values
+def _is_at_spot(thing: Thing, piece: Piece) -> bool:
+    return bool(np.hypot(*thing.foot - piece.foot) < _NEAR_SPOT_PX)
+
+
+def _joined_within(things: list[Thing], outline: Array) -> list[Thing]:
+    """The detector may see a spindly piece as several things."""
+    is_part = [_share_within(thing, outline) > 0.6 for thing in things]
+    parts = [thing for thing, inside in zip(things, is_part, strict=True) if inside]
+    if len(parts) < 2:
+        return things
+    foot = np.average([part.foot for part in parts], axis=0, weights=[part.cells for part in parts])
+    whole = Thing(np.max([part.mask for part in parts], axis=0), foot)
+    return [whole, *(thing for thing, inside in zip(things, is_part, strict=True) if not inside)]
+
+
+def _recognise(pieces: Sequence[Piece], rows: Array) -> tuple[Array, Array]:
+    """For each thing and piece: the log probabilities of upright, toppled and other, and the likeness."""
+    groups = [views for piece in pieces for views in (piece.upright, piece.lying)]
+    marks = np.repeat(np.eye(len(groups)), [len(views) for views in groups], axis=1)
+    upright, lying = (np.broadcast_to(each, (len(rows), *each.shape)) for each in (marks[::2], marks[1::2]))
+    size = networks.DESCRIPTION_SIZE
+    logits, likeness = networks.run(
+        "recogniser", rows[:, :size], np.concatenate(groups)[:, :size], upright, lying
+    )
+    return np.log(networks.softmax(logits.astype(float))), likeness[:, marks[::2].argmax(axis=1)]
+
+
+def _of_check(standing: Standing | None, thing: Thing, piece: Piece) -> list[float]:
+    if standing is None:
+        return [0, -3, 0, 0, 0, 0]
+    outline = piece.moved(piece.outline, standing.foot, standing.turn_rad)
+    return [
+        1,
+        max(standing.log_odds, -9) / 3,
+        standing.open_log_odds / 3,
+        len(piece.crops) - 1,
+        min(np.hypot(*standing.foot - thing.foot) / 8, 4),
+        4 * _share_within(thing, outline) - 3,
+    ]
+
+
+def _of_turns(likeness: Array) -> list[float]:
+    facing = np.cos(turns_of(likeness))
+    parts = (facing > 0.95, facing < -0.95, np.abs(facing) < 0.85)
+    ahead, *others = (float(likeness[part].max()) for part in parts)
+    return [4 * ahead - 2, *(8 * (ahead - other) for other in others)]
+
+
+def _of_size(row: Array, piece: Piece) -> list[float]:
+    """How its area, length and width differ from the view on the spot, and from the nearest of each kind."""
+    sizes = np.s_[..., networks.DESCRIPTION_SIZE :]
+    nearest = [
+        np.abs(row[sizes] - views[sizes]).sum(axis=1).min(initial=1.5)
+        for views in (piece.upright, piece.lying)
+    ]
+    return [
+        *3 * (row[sizes] - piece.upright[0][sizes]),
+        *2 * np.array(nearest),
+        min(len(piece.lying), 1),
+        min(len(piece.upright) - 1, 1),
+    ]
+
+
+def turns_of(likeness: Array) -> Array:
+    return np.angle(np.exp(2j * np.pi * np.arange(len(likeness)) / len(likeness)))
+
+
+def best_turn(likeness: Array) -> float:
+    """Between the steps, by the parabola through the best three. Of equals, the least turned."""
+    turns = turns_of(likeness)
+    best = int((likeness + 0.01 * np.cos(turns)).argmax())
+    before, peak, after = likeness.take([best - 1, best, best + 1], mode="wrap")
+    steps = np.clip((after - before) / (2 * (2 * peak - before - after) + 1e-6), -0.5, 0.5)
+    return float(turns[best] + steps * turns[1])

@@ -1,4 +1,4 @@
-"""Accounts for everything in the box: which piece is where, which has fallen, and what is no piece."""
+"""Weighs the evidence, and gives each piece the thing that it most likely is."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -6,165 +6,104 @@ from typing import Literal
 
 import numpy as np
 
+from tablekeeper.vision import networks
 from tablekeeper.vision.arrays import Array
-from tablekeeper.vision.door import SpotState
-from tablekeeper.vision.evidence import Evidence
-from tablekeeper.vision.fallen import LEAST_BULK, Falls
-from tablekeeper.vision.intruders import has_stick, is_too_large, reaches_in
-from tablekeeper.vision.leftovers import Leftover, find_leftovers
-from tablekeeper.vision.matching import Fit
-from tablekeeper.vision.piece import Piece
-from tablekeeper.vision.upright import Stance, find_anywhere, find_by_spot, overlap
+from tablekeeper.vision.detection import Thing
+from tablekeeper.vision.evidence import Candidate, best_turn, gather, turns_of
+from tablekeeper.vision.piece import Piece, outline_of
+from tablekeeper.vision.scene import Scene
 
-# Merits of a stance.
-_PLAINLY_UPRIGHT = 0.86
-_PLAINLY_BY_SPOT = 0.78
-_UPRIGHT = 0.66
-_MAYBE_UPRIGHT = 0.52
-
-_LYING = 0.6
-_HAND_PX = 15_000  # an area so large that looking for pieces in it is a waste of time
+SHUT, OPEN, TURNED, TOPPLED, OTHER = range(5)
+"""The judge's answers. The first two say that the piece stands just where the spot checker found it."""
+_SURELY_TOPPLED = 0.75
+_SURELY_UPRIGHT = 0.6
+_LEAST_ODDS_IF_PRINT = 0.7
+_LEAST_ODDS = 0.03
+_LEAST_ODDS_IF_SOLID = 0.0005
+"""Whatever is plainly a piece of furniture is one of the room's, however little it looks like any."""
+_UNEXPECTED_ODDS = 0.2
+_USUAL_STRAY_PX = 50
+_ON_SPOT_PX = 19
+_PIECE_SIZED_CELLS = 35
+_SOLID = 0.8
 
 
 @dataclass(frozen=True)
-class Finding:
-    kind: Literal["upright", "fallen", "unclear", "nowhere"]
-    mask: Array | None = None
-    fit: Fit | None = None
-    on_spot: SpotState = "unsure"
-    """What to call it if it is within the tolerances of its spot."""
+class Upright:
+    outline: Array
+    foot: Array
+    turn_rad: float
+    """Clockwise from the taught way."""
+    shut: float = 0
+    """The probability that it stands as it was taught, shut. 0 if it is too far turned to be compared."""
+    opened: float = 0
 
 
-class Inventory:
-    """`findings` has one for each expected piece, unless the view is `blocked`.
+@dataclass(frozen=True)
+class NotUpright:
+    state: Literal["toppled", "absent", "unsure"]
+    outline: Array | None = None
 
-    The surest pieces claim their places first. What they leave over is where the others are looked for.
-    """
 
-    def __init__(self, pieces: Mapping[str, Piece], expected: Collection[str], evidence: Evidence) -> None:
-        self._pieces, self._expected, self._evidence = pieces, expected, evidence
-        self._falls = Falls(evidence)
-        self._stances = {name: find_by_spot(piece, evidence) for name, piece in pieces.items()}
-        self._claimed: dict[str, Stance] = {}
-        self._explained = np.zeros(evidence.box.shape, bool)
-        self._patches: list[Leftover] | None = None
-        self.findings: dict[str, Finding] = {}
-        self.blocked = not self._account()
+Finding = Upright | NotUpright
 
-    def _account(self) -> bool:
-        """False if the view is blocked."""
-        self._claim_plain_ones(_PLAINLY_BY_SPOT)
-        if self._too_large([each for each in self.leftovers if each.area_px > _HAND_PX]):
-            return False
-        for name in self._missing():
-            self._stances[name] += find_anywhere(self._pieces[name], self._evidence, self.leftovers)
-        self._claim_plain_ones(_PLAINLY_UPRIGHT)
-        self._claim_doubtful_ones()
-        upright = {name: self._upright(name) for name in self._expected if name in self._claimed}
-        if self._intruded():
-            return False
-        self.findings = upright | self._the_rest()
-        return True
 
-    def _unexplained(self) -> list[Leftover]:
-        if self._patches is None:
-            self._patches = find_leftovers(self._evidence, self._explained)
-        return self._patches
+def find_pieces(pieces: Mapping[str, Piece], expected: Collection[str], scene: Scene) -> dict[str, Finding]:
+    """Has every expected piece. The others are looked for too, so that they are not taken for those."""
+    names = list(pieces)
+    candidates = gather(list(pieces.values()), scene)
+    if not candidates:
+        return dict.fromkeys(expected, NotUpright("absent"))
+    logits = networks.run("judge", np.array([candidate.evidence for candidate in candidates]))[0]
+    chances = networks.softmax(logits.astype(float))
+    odds = [
+        _odds(candidate, own, pieces[names[candidate.piece]], names[candidate.piece] in expected)
+        for candidate, own in zip(candidates, chances, strict=True)
+    ]
+    findings: dict[str, Finding] = {}
+    unexplained = {id(candidate.thing): candidate.thing for candidate in candidates}
+    least_odds = {key: _least_odds(thing, scene) for key, thing in unexplained.items()}
+    for number in np.argsort(odds)[::-1]:
+        candidate = candidates[number]
+        name = names[candidate.piece]
+        least = least_odds[id(candidate.thing)]
+        if odds[number] > least and name not in findings and unexplained.pop(id(candidate.thing), None):
+            findings[name] = _finding(candidate, chances[number], pieces[name])
+    # A thing that is no known piece may be or hide any of the rest.
+    may_hide = any(least_odds[key] == _LEAST_ODDS_IF_SOLID for key in unexplained)
+    return {name: findings.get(name) or NotUpright("unsure" if may_hide else "absent") for name in expected}
 
-    @property
-    def leftovers(self) -> list[Leftover]:
-        return [each for each in self._unexplained() if each.is_thing]
 
-    def _explain(self, mask: Array) -> None:
-        self._explained |= mask
-        self._patches = None
+def _least_odds(thing: Thing, scene: Scene) -> float:
+    """At which it is taken for a piece."""
+    if scene.shows_print(thing):
+        return _LEAST_ODDS_IF_PRINT
+    return (
+        _LEAST_ODDS_IF_SOLID if thing.cells > _PIECE_SIZED_CELLS and thing.certainty > _SOLID else _LEAST_ODDS
+    )
 
-    def _missing(self) -> list[str]:
-        return [name for name in self._expected if name not in self._claimed]
 
-    def _ranked_stances(self) -> list[tuple[str, Stance]]:
-        """Best first. Of two identical pieces, the one whose spot is nearer comes first."""
-        named = [(name, stance) for name, stances in self._stances.items() for stance in stances]
-        return sorted(named, key=lambda each: 0.0003 * each[1].away_px - each[1].strength)
+def _odds(candidate: Candidate, chances: Array, piece: Piece, is_expected: bool) -> float:
+    """A piece is likelier near its spot, which also tells identical pieces apart."""
+    nearness = 0.3 + np.exp(-np.hypot(*candidate.thing.foot - piece.foot) / _USUAL_STRAY_PX)
+    prior = nearness * (1 if is_expected else _UNEXPECTED_ODDS + nearness**4 / 4)
+    return float(prior * (1 - chances[OTHER]) / (chances[OTHER] + 0.05))
 
-    def _is_free(self, stance: Stance) -> bool:
-        return all(overlap(stance.mask, other.mask) < 0.4 for other in self._claimed.values())
 
-    def _claim(self, name: str, stance: Stance) -> None:
-        self._claimed[name] = stance
-        self._explain(stance.reach)
-
-    def _claim_plain_ones(self, least_strength: float) -> None:
-        for name, stance in self._ranked_stances():
-            if name not in self._claimed and stance.strength >= least_strength and self._is_free(stance):
-                self._claim(name, stance)
-
-    def _claim_doubtful_ones(self) -> None:
-        for name, stance in self._ranked_stances():
-            if name in self._claimed or not self._is_free(stance):
-                continue
-            merit = stance.merit(self.leftovers)
-            under = [each for each in self.leftovers if overlap(each.mask, stance.reach) > 0.3]
-            if merit >= _UPRIGHT and all(
-                self._falls.lying_score(stance.piece, each) < merit for each in under
-            ):
-                self._claim(name, stance)
-
-    def _upright(self, name: str) -> Finding:
-        stance = self._claimed[name]
-        neighbours = [other.reach for other in self._claimed.values() if other is not stance]
-        state = stance.spot_state(np.any([np.zeros_like(self._explained), *neighbours], axis=0))
-        if state == "open":
-            # The door is not to be taken for a fallen piece.
-            self._explain(stance.door_mask)
-        return Finding("upright", stance.mask, stance.fit, state)
-
-    def _too_large(self, leftovers: list[Leftover]) -> bool:
-        missing = [self._pieces[name] for name in self._missing()]
-        others = [
-            piece for name, piece in self._pieces.items() if name not in (*self._claimed, *self._expected)
-        ]
-        return any(is_too_large(each, missing, others) for each in leftovers)
-
-    def _intruded(self) -> bool:
-        missing = [self._pieces[name] for name in self._missing()]
-        longest_px = max(piece.sizes[:, 1].max() for piece in self._pieces.values())
-        return (
-            self._too_large(self.leftovers)
-            or reaches_in(self._unexplained(), missing, self._evidence, self._explained)
-            or (bool(self.leftovers) and has_stick(self._evidence, self._explained, longest_px))
-        )
-
-    def _the_rest(self) -> dict[str, Finding]:
-        """The expected pieces that are not found upright."""
-        missing, leftovers = self._missing(), self.leftovers
-        pairs = self._falls.pair([self._pieces[name] for name in missing], leftovers)
-        spare = [each for number, each in enumerate(leftovers) if number not in pairs.values()]
-        return {
-            name: self._fallen(name, leftovers[pairs[number]])
-            if number in pairs
-            else self._unseen(name, spare)
-            for number, name in enumerate(missing)
-        }
-
-    def _best_merit(self, name: str) -> float:
-        return max(
-            (each.merit(self.leftovers) for each in self._stances[name] if self._is_free(each)), default=0
-        )
-
-    def _fallen(self, name: str, leftover: Leftover) -> Finding:
-        piece, upright = self._pieces[name], self._best_merit(name)
-        in_no_way_upright = piece.standing is not None and upright < _MAYBE_UPRIGHT
-        sure = in_no_way_upright or self._falls.lying_score(piece, leftover) > max(upright, _LYING)
-        return Finding("fallen" if sure else "unclear", leftover.mask)
-
-    def _unseen(self, name: str, spare: list[Leftover]) -> Finding:
-        """Calling a piece absent forfeits the delivery, so nothing in the box may possibly be it."""
-        piece = self._pieces[name]
-        strangers = [stance for other, stance in self._claimed.items() if other not in self._expected]
-        doubt = (
-            self._best_merit(name) > _MAYBE_UPRIGHT
-            or any(each.is_distinct and each.bulk(piece) > 2 * LEAST_BULK for each in spare)
-            or any(stance.score_of(piece) > _PLAINLY_BY_SPOT for stance in strangers)
-        )
-        return Finding("unclear" if doubt else "nowhere")
+def _finding(candidate: Candidate, chances: Array, piece: Piece) -> Finding:
+    thing = candidate.thing
+    outline = outline_of(thing.mask)
+    standing = candidate.standing
+    if standing and chances[SHUT] + chances[OPEN] > 0.5:
+        outline = piece.moved(piece.outline, standing.foot, standing.turn_rad)
+        return Upright(outline, standing.foot, standing.turn_rad, chances[SHUT], chances[OPEN])
+    states = chances / (1 - chances[OTHER])
+    if states[TOPPLED] > _SURELY_TOPPLED:
+        return NotUpright("toppled", outline)
+    if 1 - states[TOPPLED] < _SURELY_UPRIGHT:
+        return NotUpright("unsure", outline)
+    likeness = candidate.likeness
+    if standing and states[TURNED] > 0.5 and np.hypot(*thing.foot - piece.foot) < _ON_SPOT_PX:
+        # It does not stand the taught way, so it stands the next likeliest.
+        likeness = np.where(np.cos(turns_of(likeness)) > 0.85, -1, likeness)
+    return Upright(outline, thing.foot, best_turn(likeness))

@@ -12,7 +12,7 @@ import numpy as np
 from tablekeeper.vision.arrays import Array, transform
 
 MEAN_SIDE_PX = 400
-MARGIN_PX = 104
+MARGIN_PX = 72
 _FOCAL_LENGTHS = np.geomspace(0.5, 2.5, 60)  # in picture widths
 
 
@@ -32,9 +32,15 @@ class Floor:
 
     @cached_property
     def size(self) -> tuple[int, int]:
-        """Width and height, in multiples of eight so that shrunken copies line up."""
-        width, height = np.ceil((self.corners[2] + MARGIN_PX) / 8).astype(int) * 8
+        """Width and height, in multiples of sixteen so that shrunken copies line up."""
+        width, height = np.ceil((self.corners[2] + MARGIN_PX) / 16).astype(int) * 16
         return int(width), int(height)
+
+    @cached_property
+    def box(self) -> tuple[slice, slice]:
+        """Its rows and columns."""
+        right, bottom = self.corners[2].astype(int)
+        return slice(MARGIN_PX, bottom), slice(MARGIN_PX, right)
 
     def inside(self, beyond_px: int = 0) -> Array:
         """A mask of the box, and so far beyond its walls."""
@@ -70,10 +76,12 @@ def guess_focal(to_picture: Array, shape: tuple[int, ...]) -> float:
     return float(min(_FOCAL_LENGTHS, key=misfit))
 
 
-def find_nadir(to_picture: Array, shape: tuple[int, ...], focal: float) -> Array:
-    """The point of the floor view straight below the camera. Tall things lean away from it."""
+def find_eye(to_picture: Array, shape: tuple[int, ...], focal: float) -> Array:
+    """The point of the floor view straight below the camera, and the camera's height in the view's pixels."""
     x, y, origin = _camera_axes(to_picture, shape, focal).T
-    return np.linalg.lstsq(np.stack([x, y], axis=1), -origin, rcond=None)[0].astype(np.float32)  # type: ignore[no-any-return]
+    upwards = np.cross(x, y) / np.sqrt(np.linalg.norm(np.cross(x, y)))
+    left, top, height = np.linalg.solve(np.stack([x, y, upwards], axis=1), -origin)
+    return np.array([left, top, abs(height)], np.float32)
 
 
 def picture_scale(floor: Floor, to_picture: Array) -> float:

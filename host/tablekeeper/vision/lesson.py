@@ -23,6 +23,7 @@ from tablekeeper.vision.pictures import LIMIT_BYTES, SUFFIXES, decode_picture, e
 MOST_PIECES = 24
 LIMIT_LESSON_BYTES = 200 * MEGABYTE
 _LONGEST_SIDE_PX = 2100
+_UNREADABLE_SUFFIXES = (".heic", ".heif", ".avif", ".jxl", ".gif", ".dng", ".cr2", ".cr3", ".nef", ".arw")
 _PIECE_VIEW = re.compile(r"spot|open|(standing|lying)-[1-9]")
 _PIECE_NAME = re.compile(r"(?![. ])[^/\\,\x00-\x1f\x7f-\x9f]{1,60}(?<! )")
 _Side = Annotated[float, Field(ge=50, le=2000)]
@@ -146,6 +147,14 @@ def make_layout(fields: object, source: object = None) -> Layout:
 def read_lesson(folder: Path) -> Lesson:
     """The lesson in a teaching folder. Raises InputError if it cannot be used."""
     lesson = Lesson(_read_layout(folder / "room.json"))
+    for path in _unreadable_pictures(folder):
+        # Skipping it could leave a piece without its open view, unnoticed.
+        text = Text(
+            "{path} is in a format that cannot be read. Save it as JPEG. "
+            "On an iPhone, choose Settings, Camera, Formats, Most Compatible.",
+            path=path,
+        )
+        raise InputError(text)
     for name, path in _picture_files(folder).items():
         if not is_picture_name(name, lesson.layout):
             continue
@@ -171,6 +180,13 @@ def unused_pictures(folder: Path, lesson: Lesson) -> list[Path]:
     return [path for name, path in _picture_files(folder).items() if name not in lesson.files]
 
 
+def _unreadable_pictures(folder: Path) -> list[Path]:
+    """Pictures in a teaching folder in a camera's own format, with no usable copy beside them."""
+    usable = {path.with_suffix("") for path in _picture_files(folder).values()}
+    found = (path for path in _files_in(folder) if path.suffix.lower() in _UNREADABLE_SUFFIXES)
+    return [path for path in found if path.with_suffix("") not in usable]
+
+
 def _read_layout(path: Path) -> Layout:
     try:
         return make_layout(json.loads(read_text(path, MEGABYTE)), source=path)
@@ -179,9 +195,13 @@ def _read_layout(path: Path) -> Layout:
         raise at_line(path, getattr(error, "lineno", 1), problem) from error
 
 
+def _files_in(folder: Path) -> list[Path]:
+    return sorted([*folder.glob("[!.]*"), *folder.glob("[!.]*/[!.]*")])
+
+
 def _picture_files(folder: Path) -> dict[str, Path]:
     found: dict[str, Path] = {}
-    for path in sorted([*folder.glob("[!.]*"), *folder.glob("[!.]*/[!.]*")]):
+    for path in _files_in(folder):
         if path.suffix.lower() in SUFFIXES and path.is_file():
             name = plain_name(path.relative_to(folder).with_name(path.stem.lower()).as_posix())
             if name in found:

@@ -1,6 +1,6 @@
 """Finds the box in a picture, and makes the floor view of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,13 +8,15 @@ import cv2
 import numpy as np
 
 from tablekeeper.vision.arrays import Array, Picture, grow, polygon_mask, shrink, transform
-from tablekeeper.vision.floor import Floor, find_nadir, guess_focal, picture_scale
+from tablekeeper.vision.floor import Floor, find_eye, guess_focal, picture_scale
 from tablekeeper.vision.tracking import Pattern, detail, log_grey, polynomial
 
-_SURELY_FOUND = 0.5  # shares of the floor's print that are seen where they belong
+# Shares of the floor's print that are seen where they belong.
+_UNMOVED = 0.7
+_SURELY_FOUND = 0.5
 _BARELY_FOUND = 0.2
 _LEAST_IN_FRAME = 0.95
-_BUMP_TURNS_DEG = np.arange(-9, 9.1, 1.5)
+_REMOUNT_REACH_PX = 90
 _GRID_PX = 8
 _FEATURE_WIDTH_PX = 800
 
@@ -25,7 +27,8 @@ class FloorView:
     in_frame: Array
     """Where the camera's picture covers the view."""
     to_picture: Array
-    nadir: Array
+    eye: Array
+    """Where the camera is. Tall things lean away from it."""
     print_seen: float
 
 
@@ -43,9 +46,6 @@ class BoxFinder:
         self._rough = Pattern(grey, box, 3.0, polynomial(1))
         self._near = Pattern(grey, box, 1.8, polynomial(2))
         self._exact = Pattern(grey, box, 1.0, polynomial(3))
-        (left, top), (right, bottom) = (floor.corners[[0, 2]] / 4).astype(int) + np.array([[-1], [1]])
-        self._thumbnail = detail(shrink(grey, 4), 0.8)[top:bottom, left:right]
-        self._thumbnail_origin = np.array([left, top])
 
     def find(self, picture: Picture) -> FloorView | None:
         best = None
@@ -58,30 +58,21 @@ class BoxFinder:
         return best
 
     def _guesses(self, picture: Picture) -> Iterator[Array]:
-        """The cheap guess of a small bump first; then one that copes with a camera set up anew."""
+        """The cheapest first: nothing moved; a bump, or a camera put up again by eye; and a box anywhere."""
         zoom = picture.shape[1] / self._shape[1]
         lift = (picture.shape[0] - zoom * self._shape[0]) / 2
         as_taught = np.array([[zoom, 0, 0], [0, zoom, lift], [0, 0, 1]]) @ self._taught
         if self._plausible(as_taught, picture):
-            yield as_taught @ self._bump(log_grey(self._flatten(picture, as_taught)))
+            flat = self._flatten(picture, as_taught)
+            # A floor of repeating tiles fits in many places, so the taught place has the first claim.
+            if self._near.follow(log_grey(flat))[1] > _UNMOVED:
+                yield as_taught
+            if (shifted := self._match_corners(flat)) is not None:
+                yield as_taught @ shifted
             yield as_taught
         matched = self._match_features(picture)
         if matched is not None:
             yield matched
-
-    def _bump(self, grey: Array) -> Array:
-        small = detail(shrink(grey, 4), 0.8)
-        size = small.shape[::-1]
-        found = []
-        for angle in _BUMP_TURNS_DEG:
-            turn = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), angle, 1)
-            turned = cv2.warpAffine(small, turn, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
-            _, fit, _, place = cv2.minMaxLoc(cv2.matchTemplate(turned, self._thumbnail, cv2.TM_CCORR))
-            shift = place - self._thumbnail_origin
-            # A floor of repeating tiles fits in many places: the nearest wins.
-            found.append((fit * (1 - 0.005 * np.hypot(*shift)), turn, shift))
-        _, turn, shift = max(found, key=lambda candidate: candidate[0])
-        return np.vstack([np.column_stack([turn[:, :2], 4 * (turn @ [*shift, 1])]), [0, 0, 1]])
 
     def _refine(self, picture: Picture, to_picture: Array) -> FloorView | None:
         for pattern in (self._rough, self._near):
@@ -127,7 +118,7 @@ class BoxFinder:
         )
 
     def _view(self, picture: Picture, to_picture: Array, bend: Array, seen: float) -> FloorView:
-        nadir = find_nadir(to_picture, picture.shape, self._focal)
+        eye = find_eye(to_picture, picture.shape, self._focal)
         reduced, to_reduced = self._reduced(picture, to_picture)
         width, height = self._floor.size
         coarse = transform(self._grid + bend, to_reduced).reshape(height // _GRID_PX, -1, 2)
@@ -136,7 +127,20 @@ class BoxFinder:
         smooth = cv2.GaussianBlur(reduced, (3, 3), 0.4 * scale)
         flat = cv2.remap(smooth, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         in_frame = (x >= 0) & (y >= 0) & (x <= reduced.shape[1] - 1) & (y <= reduced.shape[0] - 1)
-        return FloorView(flat, in_frame, to_picture, nadir, seen)
+        flat[~in_frame] = 0
+        return FloorView(flat, in_frame, to_picture, eye, seen)
+
+    @cached_property
+    def _corners(self) -> tuple[Array, Array | None]:
+        return _corners(self.empty.picture, self._floor.inside(3))
+
+    def _match_corners(self, flat: Picture) -> Array | None:
+        (taught, taught_looks), (points, looks) = self._corners, _corners(flat, None)
+        if taught_looks is None or looks is None:
+            return None
+        near = np.abs(taught[:, :1] - points[:, 0]) + np.abs(taught[:, 1:] - points[:, 1]) < _REMOUNT_REACH_PX
+        matches = cv2.BFMatcher(cv2.NORM_HAMMING).match(taught_looks, looks, near.view(np.uint8))
+        return _homography(taught, points, matches, 3)
 
     @cached_property
     def _features(self) -> tuple[Array, Array | None]:
@@ -148,10 +152,26 @@ class BoxFinder:
         if taught_looks is None or looks is None or len(looks) < 2:
             return None
         nearest = cv2.BFMatcher().knnMatch(taught_looks, looks, k=2)
-        pairs = np.array([(a.queryIdx, a.trainIdx) for a, b in nearest if a.distance < 0.8 * b.distance])
-        if len(pairs) < 8:
-            return None
-        return cv2.findHomography(taught[pairs[:, 0]], points[pairs[:, 1]] * times, cv2.RANSAC, 3 * times)[0]  # type: ignore[no-any-return]
+        matches = [best for best, second in nearest if best.distance < 0.8 * second.distance]
+        return _homography(taught, points * times, matches, 3 * times)
+
+
+def _homography(taught: Array, points: Array, matches: Sequence[cv2.DMatch], slack_px: float) -> Array | None:
+    if len(matches) < 8:
+        return None
+    pairs = np.array([(match.queryIdx, match.trainIdx) for match in matches])
+    return cv2.findHomography(taught[pairs[:, 0]], points[pairs[:, 1]], cv2.RANSAC, slack_px)[0]  # type: ignore[no-any-return]
+
+
+def _corners(flat: Picture, mask: Array | None) -> tuple[Array, Array | None]:
+    """ORB's descriptors, all upright: a view that is roughly flattened is hardly turned."""
+    print_ = cv2.convertScaleAbs(detail(log_grey(flat), 1.3), alpha=127, beta=127)
+    found = cv2.goodFeaturesToTrack(
+        print_, 500 if mask is not None else 900, 0.02, 7, mask=None if mask is None else mask.view(np.uint8)
+    )
+    corners = [] if found is None else [cv2.KeyPoint(x, y, 31, 0) for x, y in found.reshape(-1, 2).tolist()]
+    points, looks = cv2.ORB.create(patchSize=45).compute(print_, corners)
+    return np.array([point.pt for point in points], np.float32), looks
 
 
 def _features(picture: Picture, mask: Array | None) -> tuple[Array, Array | None]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.files import MEGABYTE, read_bytes
@@ -35,8 +35,10 @@ def decode_picture(data: bytes, source: object = None) -> Picture:
             warnings.simplefilter("ignore")
             with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
                 _check_size(image.size, source)
-                ImageOps.exif_transpose(image, in_place=True)
-                return _as_array(image)
+                picture = _as_array(image)
+                orientation = image.getexif().get(ExifTags.Base.Orientation)
+                image.close()
+                return _upright(picture, orientation)
     except Image.DecompressionBombError as error:
         raise _too_large(source) from error
     except UnidentifiedImageError as error:
@@ -63,8 +65,20 @@ def without_colour(picture: Picture) -> Picture:
     return cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
 
 
+def _upright(picture: Picture, orientation: object) -> Picture:
+    """Pillow's `exif_transpose` also writes the EXIF data again, and fails on any odd field in it."""
+    if orientation in (5, 6, 7, 8):
+        picture = cv2.transpose(picture)
+    for flip, orientations in ((1, (2, 3, 6, 7)), (0, (3, 4, 7, 8))):
+        if orientation in orientations:
+            cv2.flip(picture, flip, picture)
+    return picture
+
+
 def _as_array(image: Image.Image) -> Picture:
     """Converts strip by strip, since whole copies of a large picture would fill a small computer."""
+    # A TIFF is turned upright as it loads, which may swap its sides.
+    image.load()
     picture = np.empty((image.height, image.width, 3), np.uint8)
     for top in range(0, image.height, _STRIP_ROWS):
         strip = image.crop((0, top, image.width, min(top + _STRIP_ROWS, image.height)))

@@ -23,8 +23,3 @@ class Profile:
     @property
     def has_carpet(self) -> bool:
         return self.carpet is not None
-
-    def without_colour(self) -> "Profile":
-        """For judging grey pictures."""
-        pieces = {name: piece.without_colour() for name, piece in self.pieces.items()}
-        return Profile(self.lesson, self.carpet and self.carpet.without_colour(), pieces, grey=True)

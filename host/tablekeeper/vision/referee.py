@@ -9,13 +9,13 @@ import numpy as np
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.names import folded
 from tablekeeper.core.words import Text
-from tablekeeper.vision.arrays import Array, Outline, Picture, Point, as_outline, hull_of, transform
-from tablekeeper.vision.carpet import FOUND, MAYBE_FOUND
-from tablekeeper.vision.finding import Finding, Inventory
+from tablekeeper.vision.arrays import Array, Outline, Picture, Point, as_outline, transform
+from tablekeeper.vision.finding import Finding, NotUpright, Upright, find_pieces
 from tablekeeper.vision.pictures import is_grey, without_colour
 from tablekeeper.vision.piece import Piece
 from tablekeeper.vision.profile import Profile
-from tablekeeper.vision.scene import Scene, Stage
+from tablekeeper.vision.scene import EmptyRoom, Scene
+from tablekeeper.vision.teaching import teach
 from tablekeeper.vision.verdict import (
     CarpetState,
     CarpetVerdict,
@@ -25,7 +25,10 @@ from tablekeeper.vision.verdict import (
     Verdict,
 )
 
-_HIDDEN = 0.75  # the share of the carpet's place that, once covered, may hide all of it
+_PAYOUT_CONFIDENCE = 0.95
+"""A piece is `placed` only if it is at least this likely to stand as it was taught, shut."""
+_OPEN_CONFIDENCE = 0.6
+_COMPARABLE_TURN_DEG = 30
 
 
 class Referee:
@@ -34,7 +37,7 @@ class Referee:
     def __init__(self, profile: Profile, tolerances: Tolerances | None = None) -> None:
         self.profile, self.tolerances = profile, tolerances or Tolerances()
         empty = profile.lesson.picture("empty")
-        self._stage = Stage(
+        self._room = EmptyRoom(
             profile.lesson.layout, without_colour(empty) if profile.grey else empty, profile.carpet
         )
 
@@ -47,21 +50,19 @@ class Referee:
         names = self.known_names(expect)
         if not self.profile.grey and is_grey(picture):
             return self._for_grey.judge(picture, names)
-        scene = self._stage.observe(without_colour(picture) if self.profile.grey else picture)
+        scene = self._room.observe(without_colour(picture) if self.profile.grey else picture)
         if scene is None:
             return Verdict("lost")
-        corners = _in_picture(self._stage.floor.corners, scene)
-        inventory = Inventory(self.profile.pieces, names, scene.evidence)
-        if inventory.blocked:
+        corners = _in_picture(self._room.floor.corners, scene)
+        if scene.is_blocked:
             return Verdict("blocked", corners)
-        pieces = {
-            name: self._piece(self.profile.pieces[name], inventory.findings[name], scene) for name in names
-        }
+        findings = find_pieces(self.profile.pieces, names, scene)
+        pieces = {name: self._piece(self.profile.pieces[name], findings[name], scene) for name in names}
         return Verdict("clear", corners, self._carpet(scene), pieces)
 
     @cached_property
     def _for_grey(self) -> "Referee":
-        return Referee(self.profile.without_colour(), self.tolerances)
+        return Referee(teach(self.profile.lesson, grey=True), self.tolerances)
 
     def known_names(self, expect: Iterable[str]) -> list[str]:
         """The names as the profile spells them, each once. Raises InputError for an unknown one."""
@@ -80,18 +81,17 @@ class Referee:
         return names
 
     def _millimetres(self, offset_px: Array) -> Point:
-        return as_outline(offset_px[None] / self._stage.floor.px_per_mm)[0]
+        return as_outline(offset_px[None] / self._room.floor.px_per_mm)[0]
 
     def _carpet(self, scene: Scene) -> CarpetVerdict | None:
         carpet, sighting = self.profile.carpet, scene.carpet
         if carpet is None or sighting is None:
             return None
         target = _in_picture(carpet.outline(carpet.home), scene)
-        if sighting.seen < FOUND:
-            hidden = np.mean(scene.evidence.covered[carpet.mask] > 0) > _HIDDEN
-            return CarpetVerdict("unsure" if hidden or sighting.seen >= MAYBE_FOUND else "missing", target)
+        if sighting.pose is None:
+            return CarpetVerdict("unsure" if sighting.may_be_there else "missing", target)
         offset = self._millimetres(sighting.pose[:2] - carpet.home[:2])
-        turns = [-np.degrees(carpet.least_turn(angle)) for angle in (sighting.pose[2], *sighting.rivals)]
+        turns = [_anticlockwise_deg(turn_rad) for turn_rad in (sighting.pose[2], *sighting.rival_turns)]
         straight = [abs(turn) <= self.tolerances.carpet_deg for turn in turns]
         state: CarpetState = "unsure"
         if not any(straight):
@@ -101,29 +101,36 @@ class Referee:
         elif all(straight):
             state = "ok"
         outline = _in_picture(carpet.outline(sighting.pose), scene)
-        return CarpetVerdict(state, target, round(float(turns[0]) % 360, 1) % 360, offset, outline)
+        return CarpetVerdict(state, target, round(turns[0] % 360, 1) % 360, offset, outline)
 
     def _piece(self, piece: Piece, finding: Finding, scene: Scene) -> PieceVerdict:
-        footprint = piece.foot + cv2.boxPoints(cv2.minAreaRect(piece.body.points)) * piece.body.floor_level
-        target = _in_picture(footprint, scene)
-        if finding.mask is None:
-            return PieceVerdict("absent" if finding.kind == "nowhere" else "unsure", target)
-        outline = _in_picture(hull_of(finding.mask), scene)
-        if finding.fit is None:
-            return PieceVerdict("toppled" if finding.kind == "fallen" else "unsure", target, outline=outline)
-        foot = piece.body.foot(finding.fit.pose, scene.view.nadir)
-        offset = self._millimetres(foot - piece.foot)
-        turn = round(float(-np.degrees(finding.fit.pose[2]) + 180) % 360 - 180, 1)
-        state: PieceState = "on_carpet" if self._on_carpet(foot, scene) else "misplaced"
-        if np.hypot(*offset) <= self.tolerances.piece_mm and abs(turn) <= self.tolerances.piece_deg:
-            state = finding.on_spot
-        return PieceVerdict(state, target, offset, turn, outline)
+        target = _in_picture(piece.footprint, scene)
+        outline = () if finding.outline is None else _in_picture(finding.outline, scene)
+        if isinstance(finding, NotUpright):
+            return PieceVerdict(finding.state, target, outline=outline)
+        offset = self._millimetres(finding.foot - piece.foot)
+        turn_deg = _anticlockwise_deg(finding.turn_rad)
+        state: PieceState = "on_carpet" if self._on_carpet(finding.foot, scene) else "misplaced"
+        if np.hypot(*offset) <= self.tolerances.piece_mm and abs(turn_deg) <= self.tolerances.piece_deg:
+            state = _on_its_spot(finding, turn_deg)
+        return PieceVerdict(state, target, offset, turn_deg, outline)
 
     def _on_carpet(self, foot: Array, scene: Scene) -> bool:
-        if self.profile.carpet is None or scene.carpet is None or scene.carpet.seen < FOUND:
+        if self.profile.carpet is None or scene.carpet is None or scene.carpet.pose is None:
             return False
         outline = self.profile.carpet.outline(scene.carpet.pose).astype(np.float32)
         return cv2.pointPolygonTest(outline, foot.tolist(), False) >= 0
+
+
+def _on_its_spot(finding: Upright, turn_deg: float) -> PieceState:
+    # Only a widened tolerance lets a piece get here that is too far turned to be compared.
+    if finding.shut >= _PAYOUT_CONFIDENCE or abs(turn_deg) > _COMPARABLE_TURN_DEG:
+        return "placed"
+    return "open" if finding.opened >= _OPEN_CONFIDENCE else "unsure"
+
+
+def _anticlockwise_deg(clockwise_rad: float) -> float:
+    return round(float(180 - np.degrees(clockwise_rad)) % 360 - 180, 1)
 
 
 def _in_picture(points: Array, scene: Scene) -> Outline:

@@ -1,54 +1,103 @@
-"""From a picture to evidence: finds the box, then the carpet, and compares with that bare room."""
+"""From a picture to a scene: finds the box, then the carpet, and asks the detector what else is there."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
-from tablekeeper.vision.arrays import Picture
-from tablekeeper.vision.carpet import FOUND, Carpet, CarpetSighting
-from tablekeeper.vision.evidence import Evidence, Look
+from tablekeeper.vision.arrays import Array, Picture, blobs, grow, resize, shrink
+from tablekeeper.vision.carpet import Carpet, CarpetSighting
+from tablekeeper.vision.crops import CELL_PX, Frame, detector_planes, level_of, ring_planes, tones
+from tablekeeper.vision.detection import Detection, Thing
 from tablekeeper.vision.floor import Floor
 from tablekeeper.vision.lesson import Layout
 from tablekeeper.vision.locating import BoxFinder, FloorView
+from tablekeeper.vision.tracking import detail, log_grey
+
+_BLOCKING_CELLS = 25
+_PRINT_CORRELATION = 0.6
+_WALL_CELLS = 3
+_FAR_OUT_CELLS = 10
 
 
 @dataclass(frozen=True)
 class Scene:
+    floor: Floor
     view: FloorView
+    level: Array
+    background: Picture
+    """The empty box, with the carpet where it lies now."""
     carpet: CarpetSighting | None
-    evidence: Evidence
+    detection: Detection
+
+    @property
+    def is_blocked(self) -> bool:
+        """Whether something reaches in over a wall. Its parts may be seen apart."""
+        over_box = self.floor.inside()[CELL_PX // 2 :: CELL_PX, CELL_PX // 2 :: CELL_PX]
+        intruding = self.detection.intruder > 0.5
+        well_inside = grow(over_box, -_WALL_CELLS)
+        for part in blobs(grow(intruding, 3), 1):
+            certainty = self.detection.intruder[part & intruding & well_inside].sum()
+            comes_from_afar = (part & ~grow(over_box, _FAR_OUT_CELLS)).any()
+            if certainty >= (_BLOCKING_CELLS if comes_from_afar else 5 * _BLOCKING_CELLS):
+                return True
+        return False
+
+    @property
+    def things(self) -> list[Thing]:
+        """Those that stand in the box. Spare furniture beside it is none of the referee's business."""
+        low, high = self.floor.corners[[0, 2]]
+        return [
+            thing for thing in self.detection.things if (low < thing.foot).all() and (thing.foot < high).all()
+        ]
+
+    def shows_print(self, thing: Thing) -> bool:
+        """Whether the floor's own lines run in and round a thing, as round dark print in a deep shadow."""
+        around = resize(grow(thing.mask > 0.5, 1).view(np.uint8), self.background)
+        left, top, width, height = cv2.boundingRect(around)
+        window = np.s_[top : top + height, left : left + width]
+        seen, known = (
+            detail(log_grey(each[window]), 1.5)[around[window] > 0]
+            for each in (self.view.picture, self.background)
+        )
+        return bool(seen @ known > _PRINT_CORRELATION * np.linalg.norm(seen) * np.linalg.norm(known))
+
+    def spot_planes(self, frame: Frame) -> Array:
+        return tones(frame.cut(self.view.picture), self.level)
+
+    def ring_planes(self, thing: Thing) -> Array:
+        return ring_planes(self.view.picture, self.level, thing.mask, self.view.eye)
 
 
-class Stage:
-    """The room without its furniture."""
+class EmptyRoom:
+    """The room without its furniture, which every picture is compared with."""
 
     def __init__(self, layout: Layout, empty: Picture, carpet: Carpet | None = None) -> None:
         self.floor = Floor(layout.width_mm, layout.depth_mm)
         self.finder = BoxFinder(self.floor, empty, np.array(layout.corners_px))
         self.carpet = carpet
-        self._bare = Look(self.finder.empty.picture)
+        self.bare = self.finder.empty.picture
+        self._level = level_of(self.bare[self.floor.box])
+        self._inside = self.floor.inside()[::2, ::2]
 
-    def observe(self, picture: Picture, box_unmoved: bool = False) -> Scene | None:
-        """None if the box is not found. While the box is unmoved, the table round it is known too."""
+    def observe(self, picture: Picture) -> Scene | None:
+        """None if the box is not found."""
         view = self.finder.find(picture)
-        if view is None:
-            return None
-        seen = Look(view.picture)
-        evidence = self._evidence(view, seen, self._bare, box_unmoved)
-        if self.carpet is None:
-            return Scene(view, None, evidence)
-        carpet = self.carpet.find(evidence)
-        if carpet.seen >= FOUND:
-            carpet = replace(carpet, pose=self.carpet.follow(view.picture, carpet.pose))
-            bare = Look(self.carpet.lay(self.finder.empty.picture, carpet.pose))
-            evidence = self._evidence(view, seen, bare, box_unmoved)
-        return Scene(view, carpet, evidence)
+        return self.compare(view) if view else None
 
-    def compare(self, view: FloorView) -> Evidence:
-        """With the floor that has no carpet."""
-        return self._evidence(view, Look(view.picture), self._bare, box_unmoved=False)
+    def compare(self, view: FloorView) -> Scene:
+        level = level_of(view.picture[self.floor.box])
+        seen = tones(shrink(view.picture, 2), level)
 
-    def _evidence(self, view: FloorView, seen: Look, bare: Look, box_unmoved: bool) -> Evidence:
-        known = view.in_frame & self.finder.empty.in_frame
-        box = known & self.floor.inside()
-        return Evidence(seen, bare, box, known if box_unmoved else box, view.nadir)
+        def detect(background: Picture) -> Detection:
+            known = tones(shrink(background, 2), self._level)
+            return Detection(detector_planes(seen, known, self._inside, view.eye))
+
+        detection = detect(self.bare)
+        sighting = self.carpet.find(view.picture, detection) if self.carpet else None
+        background = self.bare
+        if self.carpet and sighting and sighting.pose is not None:
+            # Against the carpet's own pattern, a piece on it stands out far better.
+            background = self.carpet.laid_on(self.bare, sighting.pose)
+            detection = detect(background)
+        return Scene(self.floor, view, level, background, sighting, detection)

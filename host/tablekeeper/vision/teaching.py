@@ -7,16 +7,17 @@ import numpy as np
 
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
-from tablekeeper.vision.arrays import Picture, area
+from tablekeeper.vision.arrays import Array, Picture
 from tablekeeper.vision.carpet import Carpet, learn_carpet
+from tablekeeper.vision.crops import CELL_PX
+from tablekeeper.vision.floor import MEAN_SIDE_PX
 from tablekeeper.vision.lesson import Lesson
 from tablekeeper.vision.pictures import is_grey, without_colour
-from tablekeeper.vision.piece import Piece, find_sight, learn_piece
+from tablekeeper.vision.piece import Piece, Shown, describe, learn_piece
 from tablekeeper.vision.profile import Profile
-from tablekeeper.vision.relief import Sight
-from tablekeeper.vision.scene import Scene, Stage
+from tablekeeper.vision.scene import EmptyRoom, Scene
 
-_LARGEST_PIECE = 0.2  # of the floor
+_LARGEST_PIECE_CELLS = 0.2 * (MEAN_SIDE_PX / CELL_PX) ** 2
 
 
 class BadPictureError(InputError):
@@ -27,52 +28,58 @@ class BadPictureError(InputError):
         self.picture = picture
 
 
-def teach(lesson: Lesson, on_piece: Callable[[str], None] = lambda piece: None) -> Profile:
-    """Learns a room, calling `on_piece` with each piece's name as it starts on it.
+def teach(lesson: Lesson, on_picture: Callable[[], None] = lambda: None, grey: bool = False) -> Profile:
+    """Learns a room, calling `on_picture` as it goes through the lesson. Nothing is trained.
 
-    It takes a few seconds a piece. Raises BadPictureError for a picture that is missing or must be taken
-    again.
+    With `grey`, or if any picture is grey, it learns without colour. Raises BadPictureError for a picture
+    that is missing or must be taken again.
     """
     for name in lesson.missing():
         text = Text('The picture "{name}" is missing. Add it, as {name}.jpg.', name=name)
         raise BadPictureError(name, text)
-    studio = _Studio(lesson)
-    pieces = {}
-    for name in lesson.layout.pieces:
-        on_piece(name)
-        pieces[name] = studio.piece(name)
-    return Profile(lesson, studio.stage.carpet, pieces, studio.grey)
+    teacher = _Teacher(
+        lesson, on_picture, grey or any(is_grey(lesson.picture(name)) for name in lesson.files)
+    )
+    pieces = {name: teacher.piece(name) for name in lesson.layout.pieces}
+    return Profile(lesson, teacher.room.carpet, pieces, teacher.grey)
 
 
-class _Studio:
-    def __init__(self, lesson: Lesson) -> None:
+class _Teacher:
+    def __init__(self, lesson: Lesson, on_picture: Callable[[], None], grey: bool) -> None:
         self._lesson = lesson
-        self.grey = any(is_grey(lesson.picture(name)) for name in lesson.files)
+        self._on_picture = on_picture
+        self.grey = grey
         empty = self._picture("empty")
         _check_corners(lesson, empty)
-        self.stage = Stage(lesson.layout, empty)
-        if self.stage.finder.find(empty) is None:
+        self.room = EmptyRoom(lesson.layout, empty)
+        if self.room.finder.find(empty) is None:
             text = Text(
                 'The picture "{name}" shows too little print on the floor to find the box by. Take it again, '
                 "sharp and well lit, and check the corners.",
                 name="empty",
             )
             raise BadPictureError("empty", text)
-        self.stage.carpet = self._carpet() if "carpet" in lesson.files else self._unannounced_carpet()
+        self.room.carpet = self._carpet() if "carpet" in lesson.files else self._unannounced_carpet()
 
     def piece(self, name: str) -> Piece:
-        spot, standing, lying, opened = (
-            [self._sight(view) for view in self._lesson.views(name, kind)]
-            for kind in ("spot", "standing", "lying", "open")
+        views = self._lesson.views
+        on_spot = [self._shown(view) for view in (*views(name, "spot"), *views(name, "open"))]
+        upright, lying = (
+            [self._described(view) for view in views(name, kind)] for kind in ("standing", "lying")
         )
-        return learn_piece(spot[0], standing, lying, opened[0] if opened else None)
+        return learn_piece(on_spot, upright, lying)
+
+    def _described(self, name: str) -> Array:
+        scene, thing = self._shown(name)
+        return describe(scene, [thing])
 
     def _picture(self, name: str) -> Picture:
+        self._on_picture()
         picture = self._lesson.picture(name)
         return without_colour(picture) if self.grey else picture
 
-    def _scene(self, name: str, box_unmoved: bool) -> Scene:
-        scene = self.stage.observe(self._picture(name), box_unmoved)
+    def _scene(self, name: str) -> Scene:
+        scene = self.room.observe(self._picture(name))
         if scene is None:
             text = Text(
                 'The box is not found in the picture "{name}". Take it again, sharp and well lit, with the '
@@ -83,8 +90,8 @@ class _Studio:
         return scene
 
     def _carpet(self) -> Carpet:
-        scene = self._scene("carpet", box_unmoved=False)
-        carpet = learn_carpet(scene.view.picture, self.stage.finder.empty.picture, scene.evidence)
+        scene = self._scene("carpet")
+        carpet = learn_carpet(scene.view.picture, self.room.bare, scene.detection)
         if carpet is None:
             text = Text(
                 'The picture "carpet" shows no carpet that "empty" does not. Take "empty" without the '
@@ -95,28 +102,29 @@ class _Studio:
 
     def _unannounced_carpet(self) -> Carpet | None:
         """A carpet without a picture of its own is what the pictures of the spots have in common."""
-        names = self._lesson.layout.pieces[:5]
-        bare = self.stage.finder.empty
-        views = [self._scene(f"{name}/spot", box_unmoved=False).view.picture for name in names]
+        views = [self._scene(f"{name}/spot").view.picture for name in self._lesson.layout.pieces[:5]]
         if len(views) < 2:
             return None
-        common = np.median(views if len(views) % 2 else [*views, bare.picture], axis=0).astype(np.uint8)
-        return learn_carpet(common, bare.picture, self.stage.compare(replace(bare, picture=common)))
+        bare = self.room.bare
+        common = np.median(views if len(views) % 2 else [*views, bare], axis=0).astype(np.uint8)
+        return learn_carpet(
+            common, bare, self.room.compare(replace(self.room.finder.empty, picture=common)).detection
+        )
 
-    def _sight(self, name: str) -> Sight:
-        sight = find_sight(self._scene(name, box_unmoved=True).evidence)
-        if sight is None:
-            text = Text('The picture "{name}" shows no piece in the box. Take it again.', name=name)
-            raise BadPictureError(name, text)
-        if area(sight.mask & sight.evidence.box) > _LARGEST_PIECE * area(sight.evidence.box):
+    def _shown(self, name: str) -> Shown:
+        scene = self._scene(name)
+        thing = max(scene.things, key=lambda thing: thing.cells, default=None)
+        if scene.is_blocked or (thing and thing.cells > _LARGEST_PIECE_CELLS):
             text = Text(
                 'The picture "{name}" shows something too large to be one piece. Take it again, with no hand '
                 "and no other piece in the box.",
                 name=name,
             )
             raise BadPictureError(name, text)
-        sight.evidence.shed_workings()
-        return sight
+        if thing is None:
+            text = Text('The picture "{name}" shows no piece in the box. Take it again.', name=name)
+            raise BadPictureError(name, text)
+        return scene, thing
 
 
 def _check_corners(lesson: Lesson, empty: Picture) -> None:

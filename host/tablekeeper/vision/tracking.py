@@ -10,8 +10,7 @@ from tablekeeper.vision.arrays import Array, Picture, blur, points_of, sample, s
 Basis = Callable[[Array], Array]
 """For n points within ±1, the k ways in which they may move: an array of n by 2 by k."""
 
-_POINTS = 3000
-_PARTS = [slice(start, start + 500) for start in range(0, _POINTS, 500)]  # too small for NumPy's threads
+_PART_POINTS = 500  # too few for NumPy to start threads
 _STEPS = 5
 _CELL_PX = 12
 
@@ -46,13 +45,16 @@ def detail(grey: Array, sigma_px: float) -> Array:
 class Pattern:
     """The print within a mask, at one scale. It can be followed over about twice `sigma_px`."""
 
-    def __init__(self, grey: Array, mask: Array, sigma_px: float, basis: Basis) -> None:
+    def __init__(
+        self, grey: Array, mask: Array, sigma_px: float, basis: Basis, most_points: int = 3000
+    ) -> None:
         self._sigma_px, self._basis = sigma_px, basis
         print_ = detail(grey, sigma_px)
         slopes = np.dstack([np.gradient(print_, axis=1), np.gradient(print_, axis=0)])
         strength = np.linalg.norm(slopes, axis=2)
         points = points_of(mask & (strength >= np.quantile(strength[mask], 0.8)))
-        self.points = points[spread(len(points), _POINTS)]
+        self.points = points[spread(len(points), most_points)]
+        self._parts = [slice(start, start + _PART_POINTS) for start in range(0, most_points, _PART_POINTS)]
         self._centre = self.points.mean(axis=0)
         self._radius = np.abs(self.points - self._centre).max() + 1
         self._values = sample(print_, self.points)
@@ -69,7 +71,7 @@ class Pattern:
             error = self._values - seen
             agreement = self._agreement(seen)
             weighted = self._effects.T * (agreement**2 + 0.01) / (1 + (error / 0.3) ** 2)
-            normal = np.sum([weighted[:, part] @ self._effects[part] for part in _PARTS], axis=0)
+            normal = np.sum([weighted[:, part] @ self._effects[part] for part in self._parts], axis=0)
             # The damping holds still whatever the visible print says nothing about.
             damping = np.eye(len(motion)) * (2e-4 * np.trace(normal) + 1e-9)
             motion = motion + np.linalg.solve(normal + damping, weighted @ error).astype(np.float32)

@@ -9,6 +9,7 @@ from tablekeeper.app.settings_file import read_section, save_section
 from tablekeeper.cli import jig_console
 from tablekeeper.cli.console import tell, terminal_translator
 from tablekeeper.cli.jig_station import open_station
+from tablekeeper.cli.progress import progress_bar
 from tablekeeper.cli.reader_option import ReaderOption
 from tablekeeper.cli.readers import is_bench, reader_settings
 from tablekeeper.core.errors import DeviceError, InputError, TablekeeperError
@@ -173,7 +174,7 @@ def _test_tags(station: Station, run: Run, as_json: bool, folder: Path | None = 
     """The run as far as it got: Ctrl-C or a lost reader costs no result."""
     _say_if_simulated(run, as_json)
     tests = station.test_tags(run)
-    with jig_console.progress_bar() as bar:
+    with progress_bar() as bar:
         task = bar.add_task("", total=run.wanted, completed=len(run.tags))
         try:
             for run, result in tests:

@@ -10,8 +10,9 @@ import typer
 from pydantic import ValidationError
 
 from tablekeeper import vision
-from tablekeeper.cli.console import say, tell
+from tablekeeper.cli.console import printable, say, tell
 from tablekeeper.cli.drawings import save_drawing
+from tablekeeper.cli.progress import progress_bar
 from tablekeeper.core.errors import InputError, at_line
 from tablekeeper.core.validation import explain
 from tablekeeper.core.words import Text
@@ -55,7 +56,10 @@ def _teach_from(folder: Path) -> vision.Profile:
     for path in unused_pictures(folder, lesson):
         tell(Text("Skipped {path}: it is not a view of a piece in room.json. Check its name.", path=path))
     try:
-        return vision.teach(lesson, lambda piece: tell(Text("Learning {piece}…", piece=piece)))
+        tell(Text("Learning the room…"))
+        with progress_bar() as progress:
+            task = progress.add_task("", total=len(lesson.files))
+            return vision.teach(lesson, lambda: progress.advance(task))
     except vision.BadPictureError as error:
         raise InputError(Text("{source}: {problem}", source=folder, problem=error.text)) from error
 
@@ -139,5 +143,5 @@ def _report(image: str, verdict: vision.Verdict, as_json: bool) -> int:
     if as_json:
         print(json.dumps({"image": image} | verdict.as_json(), ensure_ascii=False), flush=True)
     else:
-        print(image, *(say(line) for line in describe(verdict)), sep="\n  ", flush=True)
+        print(printable(image), *(say(line) for line in describe(verdict)), sep="\n  ", flush=True)
     return 0 if verdict.all_placed and (verdict.carpet is None or verdict.carpet.state == "ok") else 1

@@ -1,0 +1,45 @@
+import numpy as np
+import onnxruntime
+import pytest
+import torch
+
+from calibration.referee import dataset, library, train
+from calibration.referee.export import export
+from tablekeeper.vision import networks
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("training-set")
+    dataset.write_room(dataset.invent_room(1, None), folder / "1", scenes=10)
+    return folder
+
+
+@pytest.mark.parametrize("name", train.TASKS)
+def test_a_training_step_moves_every_weight_and_exports_what_the_referee_runs(data, tmp_path, name):
+    torch.set_num_threads(1)
+    before, after = (train.train(name, data, steps) for steps in (0, 1))
+    moved = [not torch.equal(*pair) for pair in zip(before.parameters(), after.parameters(), strict=True)]
+    assert all(moved)
+    export(after.state_dict(), tmp_path)
+    for part in after:
+        exported = onnxruntime.InferenceSession(tmp_path / f"{part}.onnx")
+        shipped = networks._session(part)
+        assert [(slot.name, slot.shape) for slot in exported.get_inputs()] == [
+            (slot.name, slot.shape) for slot in shipped.get_inputs()
+        ]
+
+
+def test_a_seed_gives_the_same_training_pictures_again(data, tmp_path):
+    dataset.write_room(dataset.invent_room(1, None), tmp_path, scenes=4)
+    assert np.array_equal(np.load(tmp_path / "views.npy"), np.load(data / "1/views.npy")[:4])
+
+
+def test_no_model_is_in_two_splits(tmp_path):
+    splits = [library.Library(tmp_path, split) for split in ("training", "tuning", "test")]
+    names = [name for split in splits for opening in (False, True) for name in split.names(opening)]
+    assert len(set(names)) == len(names) > 100
+
+
+def test_the_weights_are_small_enough_to_ship():
+    assert 0 < sum(len(path.read_bytes()) for path in networks._WEIGHTS.iterdir()) <= 10_000_000
