@@ -2,7 +2,7 @@
 
 from manifold3d import Manifold
 
-from hardware.parts import clips, furniture, guides, jig
+from hardware.parts import clips, furniture, guides, jig, seat_mat
 from hardware.parts.camera import Mount
 from hardware.parts.pad import Pad
 from hardware.parts.sizes import Sizes
@@ -18,6 +18,7 @@ def printable_parts(sizes: Sizes) -> dict[str, Manifold]:
         "fit-gauge": on_the_bed(guides.fit_gauge(sizes)),
         "pad-lid": on_the_bed(pad.lid(), FACE_DOWN),
         "pad-tray": on_the_bed(pad.tray()),
+        "seat-mat": on_the_bed(seat_mat.mat(sizes), FACE_DOWN),
         "sticker-guide": on_the_bed(guides.sticker_guide(sizes)),
         "jig-fixture": on_the_bed(jig.fixture(sizes), (0, 90, 0)),
         "jig-controls": on_the_bed(jig.controls(sizes), FACE_DOWN),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from manifold3d import Manifold
 from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
 
-from hardware.parts import clips, jig
+from hardware.parts import clips, jig, seat_mat
 from hardware.parts.camera import LENS_REACH_MM, Mount
 from hardware.parts.catalogue import FACE_DOWN, printable_parts
 from hardware.parts.pad import Pad
@@ -67,6 +67,7 @@ def sheets(sizes: Sizes) -> dict[str, Sheet]:
     return {
         "parts": Sheet(parts, 4, (300, 230)),
         "pad": Sheet(_pad_views(sizes), 2, (600, 420)),
+        "seats": Sheet(_seat_views(sizes), 2, (600, 420)),
         "jig": Sheet(_jig_views(sizes), 2, (600, 420)),
         "strip": Sheet(_strip_views(sizes), 2, (450, 280)),
         "camera": Sheet([_camera_view(sizes)], 1, (560, 680)),
@@ -83,6 +84,26 @@ def _pad_views(sizes: Sizes) -> list[View]:
     return [
         View("From the first player's seat", closed, -12, 52),
         View("The lid from below", [(pad.lid().rotate(FACE_DOWN), PRINTED)], -12, 52),
+    ]
+
+
+def _seat_views(sizes: Sizes) -> list[View]:
+    mat = seat_mat.mat(sizes)
+    ink = prism(seat_mat.signs(sizes), (-0.3, 0.05))
+    module = box(around(sizes.pn532_width_mm), around(sizes.pn532_length_mm), (-3.2, -seat_mat.TOP_MM))
+    cable = box(around(5), (sizes.pn532_length_mm / 2 - 4, 95), (-7.5, -6))
+    card = box(around(sizes.sleeve_width_mm), around(sizes.sleeve_length_mm), (0.1, 0.7))
+    table = [
+        (joined(seat_mat.round_the_table(solid, 4)[:copies]), colour)
+        for solid, colour, copies in ((mat, PRINTED, 4), (ink, DARK, 4), (cable, BOUGHT, 4), (card, GAME, 1))
+    ]
+    below = [
+        (solid.rotate(FACE_DOWN), colour)
+        for solid, colour in ((mat, PRINTED), (module, ACCENT), (cable, BOUGHT))
+    ]
+    return [
+        View(f"Four mats, {seat_mat.SPACING_MM / 10:g} cm from middle to middle", table, -12, 52),
+        View("A mat from below, with its module", below, -25, 52),
     ]
 
 

@@ -18,6 +18,8 @@ class Sizes(BaseModel):
     sleeve_width_mm: float = Field(default=66, ge=45, le=80)
     sleeve_length_mm: float = Field(default=91, ge=65, le=125)
     sticker_mm: float = Field(default=25, ge=10, le=35)
+    pn532_width_mm: float = Field(default=40.5, ge=30, le=50)
+    pn532_length_mm: float = Field(default=43, ge=30, le=60)
     tube_mm: float = Field(default=20, ge=15, le=30)
     room_width_mm: float = Field(default=300, ge=150, le=400)
     room_depth_mm: float = Field(default=220, ge=150, le=400)

@@ -48,6 +48,17 @@ def reader() -> list[Wire]:
     ]
 
 
+def seat_reader() -> list[Wire]:
+    adapter = Part("Adapter", "USB serial, in the hub", ["GND", "5V", "RXD", "TXD"], "Its signals at 3.3 V")
+    pn532 = Part("Seat reader", "PN532", ["GND", "VCC", "TXD (SDA)", "RXD (SCL)"], "Both switches off: HSU")
+    return [
+        Wire(adapter, "GND", "BK", pn532, "GND"),
+        Wire(adapter, "5V", "RD", pn532, "VCC"),
+        Wire(adapter, "RXD", "YE", pn532, "TXD (SDA)"),
+        Wire(adapter, "TXD", "GN", pn532, "RXD (SCL)"),
+    ]
+
+
 def panel() -> list[Wire]:
     notes = "Each button: one leg to its wire,\nthe other to the common wire"
     buttons = Part("Buttons", "momentary, normally open", [*pins.BUTTON_GPIO, "common"], notes)
@@ -133,5 +144,5 @@ def lights_own_power() -> list[Wire]:
 
 
 def circuits() -> dict[str, list[Wire]]:
-    drawn = (reader, panel, jig, lights_data, lights_usb_power, lights_own_power)
+    drawn = (reader, seat_reader, panel, jig, lights_data, lights_usb_power, lights_own_power)
     return {circuit.__name__.replace("_", "-"): circuit() for circuit in drawn}

@@ -23,15 +23,17 @@ class PassCounts:
     doubled: int
 
 
-def count_passes(passes, frame_fault_rate, seed=0):
+def count_passes(passes, frame_fault_rate, seed=0, opener=lambda pad: pad.open_reader, pass_s=PASS_S):
     pad = BenchPad(BenchClock(), seed, AirFaults(frame_fault_rate=frame_fault_rate))
-    watched = Watched(pad.open_reader, pad.clock).run_for(0.2)
+    watched = Watched(opener(pad), pad.clock).run_for(0.2)
+    while not watched.healths:
+        watched.watch.step()
     moments = random.Random(seed)
     uids = roll_of_uids(passes, seed)
     for uid in uids:
         gap_s = moments.uniform(0, 0.4)
-        pad.slide(uid, PASS_S, after_s=gap_s)
-        watched.run_for(gap_s + PASS_S)
+        pad.slide(uid, pass_s, after_s=gap_s)
+        watched.run_for(gap_s + pass_s)
     arrivals = Counter(uid for group in watched.run_for(1).arrivals for uid in group)
     return PassCounts(
         read=len(arrivals.keys() & set(uids)),

@@ -10,7 +10,7 @@ import pytest
 from manifold3d import CrossSection, Manifold, Mesh
 
 from hardware import ROOT
-from hardware.parts import clips, jig
+from hardware.parts import clips, jig, seat_mat
 from hardware.parts.camera import Mount
 from hardware.parts.catalogue import printable_parts
 from hardware.parts.pad import Pad
@@ -241,3 +241,16 @@ def test_the_mount_leaves_the_arms_free_and_sees_the_whole_room(sizes):
     assert [name for name, piece in pieces.items() if touch(piece, arms + sight)] == []
     for side, view_deg in ((sizes.room_width_mm, 66), (sizes.room_depth_mm, 41)):
         assert 2 * (mount.lens_height - 60) * tan(radians(view_deg / 2)) > side
+
+
+@any_sizes
+def test_the_mat_holds_the_module_close_under_the_middle_of_the_card(sizes):
+    mat = seat_mat.mat(sizes)
+    module = box(around(sizes.pn532_width_mm), around(sizes.pn532_length_mm), (-6.6, -1.6))
+    cable = box(around(6), (0, 200), (-8, -6.5))
+    card = box(around(sizes.sleeve_width_mm + 8), around(sizes.sleeve_length_mm + 8), (-1, -0.5))
+    assert not touch(mat, module + cable)
+    assert mat.bounding_box()[2] < module.bounding_box()[2]
+    shifts = [(1.1, 0, 0), (-1.1, 0, 0), (0, 1.1, 0), (0, -1.1, 0), (0, 0, 0.1)]
+    assert all(touch(mat, module.translate(shift)) for shift in shifts)
+    assert (card - mat).volume() < 1e-3, "a card that lies 4 mm off is still on the mat"

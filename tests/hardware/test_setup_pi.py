@@ -49,8 +49,11 @@ def current(pi):
 def test_a_fresh_pi_gets_everything(pi):
     result = succeed(pi)
     assert {"python3-spidev", "python3-lgpio", "libusb-1.0-0", "polkitd"} <= set(pi.lines("packages"))
+    assert {"pcscd", "libccid", "python3-pyscard"} <= set(pi.lines("packages"))
+    assert 'subject.user === "owner"' in pi.read("etc/polkit-1/rules.d/60-tablekeeper-pcsc.rules")
+    assert "\nblacklist pn533_usb" in pi.read("etc/modprobe.d/tablekeeper-nfc.conf")
     assert pi.lines("spi") == ["0"]
-    assert sorted(pi.lines("groups")) == ["dialout", "gpio", "owner", "plugdev", "spi", "video"]
+    assert sorted(pi.lines("groups")) == ["dialout", "gpio", "owner", "pcscd", "plugdev", "spi", "video"]
     assert "--system-site-packages" in pi.calls("python3 -m venv")[0]
     for rule in (ROOT / "hardware/udev").glob("*.rules"):
         assert pi.read(f"etc/udev/rules.d/{rule.name}") == rule.read_text()

@@ -1,11 +1,13 @@
 """Holds the diagrams, the manual and the default settings to tablekeeper.devices.pins."""
 
+import math
 import re
 
 import pytest
 from wireviz import wireviz
 
 from hardware import ROOT
+from hardware.parts import seat_mat
 from hardware.wiring.circuits import circuits
 from hardware.wiring.diagram import source, stamp, svg
 from tablekeeper.devices import pins
@@ -114,6 +116,22 @@ def test_the_power_budget_adds_up_and_follows_the_limits():
     assert total == tuple(map(sum, zip(*rows.values(), strict=True)))
     assert rows["LEDs"] == (LightSettings().current_limit_ma, 0)
     assert f"current_limit_ma = {MAX_CURRENT_MA}" in budget
+
+
+def test_a_seats_signals_cross_and_its_power_is_5_volts():
+    ends = {right.partition(":")[2]: left.partition(":")[2] for left, right in drawn("seat-reader")}
+    assert ends == {"GND": "GND", "VCC": "5V", "TXD (SDA)": "RXD", "RXD (SCL)": "TXD"}
+
+
+def test_the_seats_budget_and_spacing_follow_from_one_seats():
+    section = read("docs/building.md").partition("## A reader at each seat")[2].partition("\n## ")[0]
+    each_ma = int(re.search(r"allowed (\d+) mA", section)[1])
+    rows = [tuple(map(int, row)) for row in re.findall(r"\| (\d+) \| (\d+) \| (\d+) \| (\d+) \|", section)]
+    assert f"at least {seat_mat.SPACING_MM // 10} cm apart" in section
+    assert rows[-1][0] == 10
+    for seats, total_ma, supply_a, circle_cm in rows:
+        assert total_ma == seats * each_ma <= 800 * supply_a
+        assert circle_cm == math.ceil(round(seat_mat.ring_radius_mm(seats) / 5, 6))
 
 
 def test_the_drawings_are_current():

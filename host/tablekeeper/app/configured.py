@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tablekeeper.app.devices import Hardware
+from tablekeeper.app.reader_ids import readers_by_id
 from tablekeeper.app.settings import Settings
 from tablekeeper.core.clock import Clock
 from tablekeeper.core.health import Health
@@ -20,7 +21,6 @@ from tablekeeper.devices.nfc.readers import reader_opener
 from tablekeeper.devices.panel.settings import PanelSettings
 from tablekeeper.records.tag_book import TagBook
 from tablekeeper.rooms.shelf import ProfileFile
-from tablekeeper.table.device_ids import PAD
 
 # A driver's libraries are loaded only if its device is set up.
 if TYPE_CHECKING:
@@ -32,9 +32,10 @@ _log = logging.getLogger(__name__)
 
 def configured_hardware(settings: Settings, tags: TagBook, clock: Clock) -> Hardware:
     """Opens nothing yet. Raises `InputError` if a device's name cannot be used."""
+    readers = readers_by_id(settings.reader, settings.readers)
     return Hardware(
         tags,
-        readers={PAD: reader_opener(settings.reader, clock)} if settings.reader.device else {},
+        readers={device: reader_opener(reader, clock) for device, reader in readers.items()},
         open_lights=partial(_open_lights, settings.lights) if settings.lights.enabled else None,
         open_panel=partial(_open_panel, settings.panel) if settings.panel.enabled else None,
         shut_down=_power_off if settings.panel.shutdown else None,

@@ -11,8 +11,8 @@ _WIRED_CAMERA = re.compile(r"pi|usb:\d+")
 
 
 def device_key(name: str) -> str:
-    """The same for the two drivers of an RC522."""
-    return name.strip().casefold().removeprefix("mf")
+    """The same for the two drivers of an RC522, with or without its usual address."""
+    return name.strip().casefold().removeprefix("mf").replace("rc522:0.0", "rc522")
 
 
 def owners_of_devices(tables: Mapping[str, Mapping[str, Any]]) -> dict[str, str]:
@@ -20,6 +20,13 @@ def owners_of_devices(tables: Mapping[str, Mapping[str, Any]]) -> dict[str, str]
     owners: dict[str, str] = {}
     for table, sections in tables.items():
         for name in _devices_in(sections):
+            if owners.get(device_key(name)) == table:
+                raise BrokenRule(
+                    Text(
+                        "{device} is named twice. The pad and each seat need a reader of their own.",
+                        device=name,
+                    )
+                )
             if (owner := owners.setdefault(device_key(name), table)) != table:
                 raise BrokenRule(
                     Text(
@@ -28,6 +35,8 @@ def owners_of_devices(tables: Mapping[str, Mapping[str, Any]]) -> dict[str, str]
                         device=name,
                     )
                 )
+    if "pcsc" in owners and any(device.startswith("pcsc:") for device in owners):
+        raise BrokenRule(Text("With several PC/SC readers, pcsc may be any of them. Name each: pcsc:NAME"))
     # Without a port, the lights take whichever Pico they find.
     lit = {table: lights for table, own in tables.items() if (lights := own.get("lights", {})).get("enabled")}
     if len(lit) > 1 and not all(lights.get("port") for lights in lit.values()):

@@ -75,7 +75,8 @@ class Devices:
 
     @property
     def pad(self) -> ReaderFeed | None:
-        return self.readers.get(PAD)
+        """The reader for enrolment and tests. Where there is no pad, the first seat's stands in."""
+        return self.readers.get(PAD) or next(iter(self.readers.values()), None)
 
     def close(self) -> None:
         self._running.close()

@@ -1,16 +1,16 @@
 """All the settings, read at start-up and passed down."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, get_type_hints
 
 from pydantic import BaseModel, ConfigDict
 
-from tablekeeper.app.settings_file import read_sections, save_section
+from tablekeeper.app.settings_file import read_sections, save_list, save_section
 from tablekeeper.devices.camera.settings import CameraSettings
 from tablekeeper.devices.lights.settings import LightSettings
-from tablekeeper.devices.nfc.settings import ReaderSettings
+from tablekeeper.devices.nfc.settings import ReaderSettings, SeatReaders
 from tablekeeper.devices.panel.settings import PanelSettings
 from tablekeeper.jig.settings import JigSettings
 from tablekeeper.records.tables import MAIN_TABLE
@@ -32,6 +32,7 @@ class Settings:
 
     table: TableSettings
     reader: ReaderSettings
+    readers: SeatReaders
     panel: PanelSettings
     lights: LightSettings
     camera: CameraSettings
@@ -59,4 +60,12 @@ class SettingsFile:
         with self._changing:
             saved: Any = save_section(section, _MODELS[section], changes, self._table)
             self.current = replace(self.current, **{section: saved})
+            return self.current
+
+    def save_seat_readers(self, readers: Sequence[Mapping[str, object]]) -> Settings:
+        """In place of all that there were. Each has at least `device` and `seat`."""
+        with self._changing:
+            self.current = replace(
+                self.current, readers=save_list("readers", SeatReaders, readers, self._table)
+            )
             return self.current

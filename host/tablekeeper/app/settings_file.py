@@ -3,7 +3,7 @@
 The devices' sections are the main table's. Another table has the same ones under [tables.NAME].
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -21,8 +21,10 @@ from tablekeeper.core.words import Text
 from tablekeeper.records.tables import MAIN_TABLE, MOST_TABLES, checked_table_name
 
 FORMAT = 1
-SECTIONS = ("table", "reader", "panel", "lights", "camera", "jig")
+SECTIONS = ("table", "reader", "readers", "panel", "lights", "camera", "jig")
 _SHARED_SECTIONS = ("table", "jig")
+# Written [[readers]], once for each.
+_LISTS = ("readers",)
 _TABLES = "tables"
 LIMIT_BYTES = files.MEGABYTE // 10
 
@@ -53,25 +55,47 @@ def save_section(
     name: str, model: type[Section], changes: Mapping[str, object], table: str = MAIN_TABLE
 ) -> Section:
     """Changes some keys (`None` removes one), and keeps the owner's comments and other keys."""
-    with changing(home.data_folder()):
-        text = _read_text()
-        values = _parsed(text)
-        place = _place(values, name, table)
-        document = tomlkit.parse(text)
-        kept = {key: value for key, value in _at(values, place).items() if key not in changes}
-        given = {key: value for key, value in changes.items() if value is not None}
-        saved = _validated(place, model, kept | given)
-        document.setdefault("format", FORMAT)
-        section = document
-        for part in place:
-            section = section.setdefault(part, tomlkit.table(is_super_table=part is not place[-1]))
+
+    def change(holder: Any, present: Any) -> object:
+        section = holder.setdefault(name, tomlkit.table())
         for key, value in changes.items():
             if value is None:
                 section.pop(key, None)
             else:
                 section[key] = value
+        return {key: value for key, value in {**present, **changes}.items() if value is not None}
+
+    return _save(name, model, table, change)
+
+
+def save_list(
+    name: str, model: type[Section], items: Sequence[Mapping[str, object]], table: str = MAIN_TABLE
+) -> Section:
+    """Replaces every [[name]] of this table."""
+
+    def change(holder: Any, _: Any) -> object:
+        holder.pop(name, None)
+        if items:
+            holder[name] = tomlkit.item([dict(item) for item in items])
+        return items
+
+    return _save(name, model, table, change)
+
+
+def _save(name: str, model: type[Section], table: str, change: Callable[[Any, Any], object]) -> Section:
+    """`change` gets what holds the section in the document, and its present values. It gives the new ones."""
+    with changing(home.data_folder()):
+        text = _read_text()
+        values = _parsed(text)
+        place = _place(values, name, table)
+        document = tomlkit.parse(text)
+        document.setdefault("format", FORMAT)
+        holder = document
+        for part in place[:-1]:
+            holder = holder.setdefault(part, tomlkit.table(is_super_table=True))
+        saved = _validated(place, model, change(holder, _at(values, place)))
         changed = tomlkit.dumps(document)
-        # The change may have given this table another's device.
+        # The change may have given this table a device that is taken.
         _parsed(changed)
         files.write_atomically(home.settings_path(), changed.encode())
     return saved
@@ -91,9 +115,9 @@ def _place(values: dict[str, Any], name: str, table: str) -> tuple[str, ...]:
 
 
 def _at(values: dict[str, Any], place: tuple[str, ...]) -> Any:
-    for key in place:
+    for key in place[:-1]:
         values = values.get(key, {})
-    return values
+    return values.get(place[-1], [] if place[-1] in _LISTS else {})
 
 
 def _validated(place: tuple[str, ...], model: type[Section], values: object) -> Section:
@@ -126,14 +150,18 @@ def _parsed(text: str) -> dict[str, Any]:
     return document
 
 
+def heading(section: str, within: str = "") -> str:
+    return f"[[{within}{section}]]" if section in _LISTS else f"[{within}{section}]"
+
+
 def _check_sections(sections: Mapping[str, object], known: Sequence[str], within: str = "") -> None:
     for key, value in sections.items():
-        if key not in known or not isinstance(value, Mapping):
+        if key not in known or not isinstance(value, list if key in _LISTS else Mapping):
             raise _unusable(
                 Text(
                     '"{key}" is not a section. The sections are {known}.',
                     key=within + key,
-                    known=[f"[{within}{section}]" for section in known],
+                    known=[heading(section, within) for section in known],
                 )
             )
 

@@ -65,7 +65,7 @@ class BenchOperator:
                 return [replace(tag, height_mm=request.number) for tag in self._laid]
             case "pile":
                 return self._deck[: request.number]
-            case "empty":
+            case _:
                 return []
 
 

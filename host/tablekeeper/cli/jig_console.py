@@ -77,6 +77,9 @@ def print_measurements(measurements: tuple[Measurement, ...]) -> None:
 
 def print_conclusions(run: Run) -> None:
     print_measurements(run.pad)
+    for seat in run.seats:
+        print_result(Text("{source}: {problem}", source=words.seat_name(seat.seat), problem=seat.reader))
+        print_measurements(seat.measurements)
     if run.replace:
         print_result(Text("Stickers to replace, by place in the run: {places}", places=run.replace))
     for conclusion in words.conclusions(run):

@@ -1,28 +1,33 @@
 """Puts the jig together from the settings: reader, button and lamps, or their simulations."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 
 from tablekeeper.app.settings_file import read_section
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.field import AirFaults
 from tablekeeper.bench.jig import REFERENCE_UID, BenchOperator, demonstration_deck
+from tablekeeper.bench.jig_seats import DEMONSTRATION_LEAKS, BenchSeats
 from tablekeeper.bench.pad import BenchPad
 from tablekeeper.cli.console import tell
 from tablekeeper.cli.decks import open_book
 from tablekeeper.cli.jig_console import ConsoleOperator
 from tablekeeper.cli.readers import is_bench, reader_settings, real_reader_opener
 from tablekeeper.core.clock import Clock, SystemClock
-from tablekeeper.core.errors import TablekeeperError
+from tablekeeper.core.errors import InputError, TablekeeperError
 from tablekeeper.core.words import Text
+from tablekeeper.devices.nfc import readers
 from tablekeeper.devices.nfc.readers import Reader
+from tablekeeper.devices.nfc.settings import MOST_SEATS, ReaderSettings, SeatReaders
 from tablekeeper.devices.panel.gpio import explaining_gpio_errors, open_pin_factory
 from tablekeeper.jig.controls import JigControls
 from tablekeeper.jig.operator import Operator
 from tablekeeper.jig.settings import JigSettings
 from tablekeeper.jig.station import MOST_TAGS, Station
 from tablekeeper.records.database import database_path
+
+_SIMULATED_SEATS = 4
 
 
 @contextmanager
@@ -53,6 +58,41 @@ def open_station(
         )
         station = Station(open_reader, clock, operator, settings, patience_s, _card_names())
         yield opened.enter_context(closing(station))
+
+
+@contextmanager
+def open_seats(names: Sequence[str]) -> Iterator[tuple[dict[int, Reader], Operator]]:
+    """The readers by seat, and whoever moves the cards. With no names, the readers of the settings."""
+    settings = read_section("jig", JigSettings)
+    controls: Operator | None
+    with_a_person = [readers.is_bench(name) for name in names] != [True]
+    with ExitStack() as opened:
+        if with_a_person:
+            openers = {
+                seat: real_reader_opener(reader, SystemClock()) for seat, reader in _seats(names).items()
+            }
+            controls = _open_controls(settings, opened) if settings.enabled else None
+        else:
+            controls = BenchSeats(_SIMULATED_SEATS, DEMONSTRATION_LEAKS)
+            openers = {seat: chip.open_reader for seat, chip in enumerate(controls.chips)}
+        by_seat = {
+            seat: opened.enter_context(closing(open_reader())) for seat, open_reader in openers.items()
+        }
+        yield by_seat, ConsoleOperator(controls, prompts=with_a_person, listens_for_enter=with_a_person)
+
+
+def _seats(names: Sequence[str]) -> Mapping[int, ReaderSettings]:
+    named = {seat: ReaderSettings(device=name) for seat, name in enumerate(names)}
+    seats = named or read_section("readers", SeatReaders).by_seat
+    identities = {readers.parse_address(reader.device).identity for reader in seats.values()}
+    if not 2 <= len(identities) == len(seats) <= MOST_SEATS:
+        raise InputError(
+            Text(
+                "This test needs 2 to {most} different readers. Set up the seats, or give --reader for each.",
+                most=MOST_SEATS,
+            )
+        )
+    return seats
 
 
 def _card_names() -> dict[str, str]:

@@ -26,6 +26,7 @@ class Limits(BaseModel):
     bus_errors_at_most: int = Field(default=0, ge=0)
     false_reads_at_most: int = Field(default=0, ge=0)
     stacked_cards_at_least: int = Field(default=1, ge=1, le=5)
+    cross_reads_at_most: int = Field(default=0, ge=0)
 
 
 def read_limits(path: Path) -> Limits:

@@ -20,6 +20,7 @@ Name = Literal[
     "bus_errors",
     "false_reads",
     "stacked_cards",
+    "cross_reads",
 ]
 _Z_95 = 1.96
 
@@ -74,6 +75,7 @@ def declare(limits: Limits) -> dict[Name, Measurement]:
         Measurement(name="bus_errors", unit="count", at_most=limits.bus_errors_at_most),
         Measurement(name="false_reads", unit="count", at_most=limits.false_reads_at_most),
         Measurement(name="stacked_cards", unit="count", at_least=limits.stacked_cards_at_least),
+        Measurement(name="cross_reads", unit="count", at_most=limits.cross_reads_at_most),
     ]
     return {measurement.name: measurement for measurement in declared}
 

@@ -11,9 +11,9 @@ _LOOK_EVERY_S = 0.02
 
 @dataclass(frozen=True)
 class Request:
-    """What to put on the pad. `number` is the tag's place in the run, a height in mm, or a pile's size."""
+    """What to lay down. `number` is the tag's place in the run, a height in mm, a pile's size, or a seat."""
 
-    kind: Literal["reference", "tag", "height", "empty", "pile"]
+    kind: Literal["reference", "tag", "height", "empty", "pile", "seat", "every_seat"]
     number: int = 0
 
 

@@ -39,6 +39,11 @@ def as_csv(run: Run) -> str:
     tags += enumerate(run.tags, 1)
     rows = [["pad", "", "", "", "", *_cells(measurement)] for measurement in run.pad]
     rows += [
+        [f"seat {seat.seat + 1}", "", "", "", "", *_cells(measurement)]
+        for seat in run.seats
+        for measurement in seat.measurements
+    ]
+    rows += [
         [place, tag.uid, tag.card, tag.outcome, tag.reason, *_cells(measurement)]
         for place, tag in tags
         for measurement in tag.measurements

@@ -13,7 +13,7 @@ from tablekeeper.jig.measurements import Measurement, Name, Record, failed_names
 Outcome = Literal["pass", "fail", "error"]
 TagFault = Literal["weak", "slow", "dead", "duplicate", "random_uid", "low_margin", "short_reach"]
 JigFault = Literal["taken_away", "reader_fault", "too_few_reads", "no_reference", "weak_reader"]
-Test = Literal["quick", "deck", "full", "pad"]
+Test = Literal["quick", "deck", "full", "pad", "seats"]
 LotVerdict = Literal["too_few", "good", "weak_roll", "weak_reader", "weak_roll_or_reader"]
 _FEWEST_READS_A_GAIN = 16
 # A card in play passes within this height. Reach beyond it only picks up cards that lie nearby.
@@ -58,6 +58,15 @@ class TagResult(Record):
         return self.model_copy(update={"outcome": "error", "reason": reason})
 
 
+class SeatResult(Record):
+    """`read_at` gives, by each reader's seat, how many of its polls found this seat's card."""
+
+    seat: int = Field(ge=0)
+    reader: str
+    read_at: dict[int, int]
+    measurements: tuple[Measurement, ...]
+
+
 class Lot(Record):
     verdict: LotVerdict
     judged: int
@@ -79,6 +88,7 @@ class Run(Record):
     reference: TagResult | None = None
     tags: tuple[TagResult, ...] = ()
     pad: tuple[Measurement, ...] = ()
+    seats: tuple[SeatResult, ...] = ()
 
     def with_tag(self, result: TagResult) -> "Run":
         return self.model_copy(update={"tags": (*self.tags, result)})
@@ -93,7 +103,8 @@ class Run(Record):
 
     @property
     def all_is_well(self) -> bool:
-        passed = all(tag.outcome == "pass" for tag in self.tags) and not failed_names(self.pad)
+        of_readers = [*self.pad, *(measured for seat in self.seats for measured in seat.measurements)]
+        passed = all(tag.outcome == "pass" for tag in self.tags) and not failed_names(of_readers)
         return passed and self.finished and not self.reader_is_weak
 
     @computed_field  # type: ignore[prop-decorator]

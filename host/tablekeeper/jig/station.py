@@ -52,12 +52,7 @@ class Station:
             reader.close()
 
     def new_run(self, test: Test, wanted: int, limits: Limits) -> Run:
-        info = self.reader.info
-        started = datetime.now().astimezone().isoformat(timespec="seconds")
-        facts = {"simulated": info.simulated, "reader": info.name, "model": info.model, "started": started}
-        return Run.model_validate(
-            facts | {"test": test, "wanted": wanted, "limits": limits, "gain_db": self.reader.gain_db}
-        )
+        return new_run(self.reader, test, wanted, limits)
 
     def resume(self, run: Run) -> Run:
         """The last card may still lie on the pad, and the reader has to prove itself anew."""
@@ -106,6 +101,15 @@ class Station:
             return full_test(self.reader, uid, self._clock, self._operator, heights_mm, run.limits)
         uses = sum(tag.uid == uid and tag.outcome != "error" for tag in run.tags)
         return quick_test(self.reader, uid, self._clock, run.limits, uses, survey_gains=True)
+
+
+def new_run(reader: Reader, test: Test, wanted: int, limits: Limits) -> Run:
+    info = reader.info
+    started = datetime.now().astimezone().isoformat(timespec="seconds")
+    facts = {"simulated": info.simulated, "reader": info.name, "model": info.model, "started": started}
+    return Run.model_validate(
+        facts | {"test": test, "wanted": wanted, "limits": limits, "gain_db": reader.gain_db}
+    )
 
 
 def _with_blame_settled(result: TagResult, run: Run) -> TagResult:

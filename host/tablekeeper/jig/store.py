@@ -15,7 +15,7 @@ from tablekeeper.jig import report
 from tablekeeper.jig.results import Run, Test
 
 _LIMIT_BYTES = 5 * files.MEGABYTE
-_FOLDER_NAME = re.compile(r"([0-9]+)-(quick|deck|full|pad)")
+_FOLDER_NAME = re.compile(r"([0-9]+)-(quick|deck|full|pad|seats)")
 
 
 def run_folders(test: Test | None = None) -> list[Path]:

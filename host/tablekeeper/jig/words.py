@@ -1,9 +1,9 @@
 """The jig's findings as sentences, for the terminal and the report alike."""
 
 from tablekeeper.core.words import Text
-from tablekeeper.jig.measurements import Measurement, Name
+from tablekeeper.jig.measurements import Measurement, Name, failed_names
 from tablekeeper.jig.operator import Request
-from tablekeeper.jig.results import JigFault, LotVerdict, Run, TagFault, TagResult, Test
+from tablekeeper.jig.results import JigFault, LotVerdict, Run, SeatResult, TagFault, TagResult, Test
 
 SIMULATED = Text("Simulated run: no real tag or reader was measured.")
 TITLES: dict[Test, Text] = {
@@ -11,6 +11,7 @@ TITLES: dict[Test, Text] = {
     "deck": Text("Test of a deck's stickers"),
     "full": Text("Full test of a sticker"),
     "pad": Text("Test of the pad"),
+    "seats": Text("Test of cross-talk between seats"),
 }
 OUTCOMES = {
     "pass": Text("PASS"),
@@ -30,6 +31,7 @@ NAMES: dict[Name, Text] = {
     "bus_errors": Text("Bytes garbled on the bus"),
     "false_reads": Text("Reads on an empty pad"),
     "stacked_cards": Text("Stacked cards that read"),
+    "cross_reads": Text("Reads at other seats"),
 }
 REASONS: dict[TagFault | JigFault, Text] = {
     "weak": Text("It misses too many reads. Replace the sticker."),
@@ -51,7 +53,8 @@ REASONS: dict[TagFault | JigFault, Text] = {
 PAD_FIXES: dict[Name, Text] = {
     "self_check": Text("The chip had to be restarted. Check its power supply."),
     "bus_errors": Text(
-        "Check the wiring: reseat the wires, keep them under 30 cm, or lower spi_hz under [reader]."
+        "Check the wiring: reseat the wires, and shorten them. "
+        "For an RC522, keep them under 30 cm, or lower spi_hz under [reader]."
     ),
     "false_reads": Text("A tag is within range of the empty pad. Move spare stickers and phones away."),
     "stacked_cards": Text("Too few cards read. Keep metal away from the pad, and run: tablekeeper jig full"),
@@ -69,7 +72,16 @@ def prompt(request: Request) -> Text:
         "pile": Text(
             "Stack cards on the pad, {number} in all, then press start or Enter.", number=request.number
         ),
+        "seat": Text(
+            "Lay one card on the mat of seat {number}, and none on the others. Then press start or Enter.",
+            number=request.number + 1,
+        ),
+        "every_seat": Text("Lay a card on every mat, then press start or Enter."),
     }[request.kind]
+
+
+def seat_name(seat: int) -> Text:
+    return Text("Seat {number}", number=seat + 1)
 
 
 def amount(value: float, unit: str) -> str:
@@ -108,6 +120,9 @@ def tag_name(tag: TagResult) -> Text | str:
 
 def conclusions(run: Run) -> list[Text]:
     found = [PAD_FIXES[m.name] for m in run.pad if m.outcome == "fail" and m.name in PAD_FIXES]
+    found += [advice for seat in run.seats for advice in _seat_advice(seat)]
+    if run.seats and run.all_is_well:
+        found.append(Text("Each reader reads its own card, and the cross-talk is within the limit."))
     if not run.finished:
         found.append(Text("Unfinished: {done} of {wanted} tested.", done=len(run.tags), wanted=run.wanted))
     if run.test in ("quick", "deck"):
@@ -138,6 +153,29 @@ def lot_verdict(run: Run) -> Text:
         ),
     }
     return verdicts[lot.verdict]
+
+
+def _seat_advice(seat: SeatResult) -> list[Text]:
+    failed = failed_names(seat.measurements)
+    facts = {"seat": seat.seat + 1, "others": [other + 1 for other in seat.read_at if other != seat.seat]}
+    if facts["others"] and seat.seat not in seat.read_at:
+        swapped = Text(
+            "The card at seat {seat} was read only by the reader of seat {others}. "
+            "Their cables are swapped: change them back, or set up the seats again.",
+            **facts,
+        )
+        return [swapped]
+    advice: dict[Name, Text] = {
+        "read_rate": Text(
+            "The reader at seat {seat} misses its own card. "
+            "Move its mat away from metal and from the other mats, and check the hub's power.",
+            seat=seat.seat + 1,
+        ),
+        "cross_reads": Text(
+            "The card at seat {seat} was also read at seat {others}. Move those mats further apart.", **facts
+        ),
+    }
+    return [advice[name] for name in failed]
 
 
 def _gain_advice(run: Run, gain_db: int) -> Text:

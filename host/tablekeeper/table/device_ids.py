@@ -7,3 +7,17 @@ PAD = "reader"
 PANEL = "panel"
 LIGHTS = "lights"
 CAMERA = "camera"
+_SEAT_READER = "seat-"
+
+
+def seat_reader(seat: int) -> str:
+    return f"{_SEAT_READER}{seat}"
+
+
+def seat_of(device: str) -> int | None:
+    """None unless the device is a seat's reader."""
+    return int(device.removeprefix(_SEAT_READER)) if device.startswith(_SEAT_READER) else None
+
+
+def is_reader(device: str) -> bool:
+    return device == PAD or seat_of(device) is not None

@@ -11,13 +11,14 @@ from tablekeeper.core.words import Text
 from tablekeeper.devices.camera.settings import CameraSettings
 from tablekeeper.devices.lights.settings import LightSettings
 from tablekeeper.devices.nfc.readers import Address, is_bench, parse_address
-from tablekeeper.devices.nfc.settings import ReaderSettings
+from tablekeeper.devices.nfc.settings import ReaderSettings, SeatReaders
 from tablekeeper.devices.panel.settings import PanelSettings
 from tablekeeper.jig.settings import JigSettings
 from tablekeeper.records.tables import MAIN_TABLE
 
 MODELS: dict[str, type[BaseModel]] = {
     "reader": ReaderSettings,
+    "readers": SeatReaders,
     "panel": PanelSettings,
     "lights": LightSettings,
     "camera": CameraSettings,
@@ -30,6 +31,7 @@ class DeviceSettings:
     """A section that is named in `problems` has its defaults."""
 
     reader: ReaderSettings
+    readers: SeatReaders
     panel: PanelSettings
     lights: LightSettings
     camera: CameraSettings
@@ -42,9 +44,19 @@ class DeviceSettings:
         name = self.reader.device
         return parse_address(name) if name and not is_bench(name) else None
 
+    @property
+    def seat_addresses(self) -> dict[int, Address]:
+        return {seat: parse_address(reader.device) for seat, reader in self.readers.by_seat.items()}
+
+    @property
+    def reader_addresses(self) -> list[Address]:
+        """The pad's and the seats'."""
+        return list(filter(None, [self.reader_address, *self.seat_addresses.values()]))
+
     def is_set_up(self, section: str) -> bool:
         in_use = {
             "reader": self.reader.device,
+            "readers": self.readers.root,
             "panel": self.panel.enabled,
             "lights": self.lights.enabled,
             "camera": self.camera.device,
@@ -61,6 +73,9 @@ def read_device_settings(table: str = MAIN_TABLE) -> DeviceSettings:
             sections[name] = read_section(name, model, table)
             if name == "reader":
                 check_reader_name(sections[name].device)
+            if name == "readers":
+                for reader in sections[name].root:
+                    parse_address(reader.device)
         except InputError as error:
             sections[name] = model()
             problems[name] = error.text

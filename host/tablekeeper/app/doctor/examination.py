@@ -10,15 +10,18 @@ from tablekeeper.app.doctor import machine
 from tablekeeper.app.doctor.deadline import Probe, guarded, probe_all
 from tablekeeper.app.doctor.device_settings import DeviceSettings
 from tablekeeper.core import home
+from tablekeeper.core.clock import SystemClock
 from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
 from tablekeeper.devices.camera.checks import check_camera
 from tablekeeper.devices.lights.checks import check_lights
-from tablekeeper.devices.nfc.checks import check_usb
+from tablekeeper.devices.nfc.checks import check_reader, check_usb
+from tablekeeper.devices.nfc.readers import reader_opener
 from tablekeeper.devices.panel.checks import check_gpio
 from tablekeeper.devices.panel.gpio import explaining_gpio_errors, open_pin_factory
 from tablekeeper.jig.controls import JigControls
 from tablekeeper.records.database import database_path
+from tablekeeper.table.device_ids import seat_reader
 
 NOT_SET_UP = Text("Not set up, and not needed for keeping score.")
 
@@ -37,14 +40,20 @@ def examine(
     database = database_path().absolute()
     settings_file = home.settings_path().absolute()
 
-    def device(section: str, probe: Probe) -> Probe:
-        return partial(_check_device, section, probe, settings, server)
+    def device(section: str, probe: Probe, device_id: str | None = None) -> Probe:
+        return partial(_check_device, section, device_id or section, probe, settings, server)
+
+    seats = {
+        seat_reader(seat): partial(check_reader, reader_opener(reader, SystemClock()))
+        for seat, reader in settings.readers.by_seat.items()
+    }
 
     panel = device("panel", partial(check_gpio, settings.panel, open_pin_factory))
     checks = probe_all(
         {
             "settings": partial(_check_settings, settings),
             "reader": device("reader", probe_reader),
+            **{name: device("readers", probe, name) for name, probe in seats.items()},
             "usb": partial(_check_usb, settings),
             "lights": device("lights", partial(check_lights, settings.lights)),
             "camera": device("camera", partial(check_camera, settings.camera)),
@@ -72,20 +81,20 @@ def _check_settings(settings: DeviceSettings) -> Health:
                 detail,
                 Text("Save it as plain text under the name {path}, or delete it.", path=path),
             )
-    if any(map(settings.is_set_up, ("reader", "panel", "lights", "camera"))):
+    if any(map(settings.is_set_up, ("reader", "readers", "panel", "lights", "camera"))):
         return Health("settings", True, Text("The settings are in order."))
     return Health("settings", True, Text("No device is set up yet. The page /setup finds them."))
 
 
 def _check_device(
-    section: str, probe: Probe, settings: DeviceSettings, server: RunningServer | None
+    section: str, device_id: str, probe: Probe, settings: DeviceSettings, server: RunningServer | None
 ) -> Health:
     if section in settings.problems:
         detail = Text("Not checked, because [{section}] of the settings cannot be read.", section=section)
         return Health(section, False, detail, Text("Correct the settings first."))
     reported = (server.health or ()) if server else ()
     if held := next(
-        (health for health in reported if health.device == section and not health.simulated), None
+        (health for health in reported if health.device == device_id and not health.simulated), None
     ):
         return replace(held, detail=Text("From the running server: {detail}", detail=held.detail))
     if not settings.is_set_up(section):
@@ -105,10 +114,11 @@ def _check_device(
 
 def _check_usb(settings: DeviceSettings) -> Health:
     health = check_usb()
-    address = settings.reader_address
-    if health.ok or (address and address.driver.bus == "usb"):
+    if health.ok or any(address.driver.bus == "usb" for address in settings.reader_addresses):
         return health
-    detail = Text("{state} {remark}", state=health.detail, remark=Text("Only a USB reader would need that."))
+    detail = Text(
+        "{state} {remark}", state=health.detail, remark=Text("Only the reader acr122u would need that.")
+    )
     return Health("usb", True, detail)
 
 

@@ -30,7 +30,7 @@ class Findings:
 
 
 def find_devices(settings: DeviceSettings, clock: Clock, in_use: Collection[str] = ()) -> Findings:
-    """`in_use` holds the other tables' devices, which are neither touched nor offered."""
+    """`in_use` holds the other tables' devices. They and the seats' readers are not touched or offered."""
     cameras: list[str] = []
 
     def look_for_cameras() -> Health:
@@ -46,8 +46,9 @@ def find_devices(settings: DeviceSettings, clock: Clock, in_use: Collection[str]
         "panel": partial(check_gpio, settings.panel, open_pin_factory),
         "camera": look_for_cameras,
     }
+    at_the_seats = [address.identity for address in settings.seat_addresses.values()]
     for address in discover(settings.reader_address):
-        if device_key(str(address)) not in in_use:
+        if device_key(str(address)) not in in_use and address.identity not in at_the_seats:
             probes[str(address)] = partial(check_reader, partial(address.open, settings.reader, clock))
     lights, panel, camera, *readers = probe_all(probes)
     working = [reader for reader in readers if reader.ok]

@@ -112,7 +112,7 @@ def _nearest_existing(path: Path) -> Path:
 
 def _device_nodes(settings: DeviceSettings) -> Iterator[tuple[Path, str]]:
     """Those of the devices that are set up, each with the group that may use it on Raspberry Pi OS."""
-    addresses = (settings.reader_address, find_camera(settings.camera.device))
+    addresses = (*settings.reader_addresses, find_camera(settings.camera.device))
     for advice in filter(None, (address.driver.advise(address.port) for address in addresses if address)):
         yield DEVICE_FOLDER / advice[0], advice[1]
     if settings.panel.enabled or settings.jig.enabled:

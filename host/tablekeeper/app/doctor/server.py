@@ -17,7 +17,7 @@ from tablekeeper.core.health import Health
 from tablekeeper.core.locks import is_serving
 from tablekeeper.core.words import LANGUAGES, Text, Translator
 from tablekeeper.core.worker import Worker
-from tablekeeper.table.device_ids import PAD
+from tablekeeper.table.device_ids import is_reader
 from tablekeeper.table.loop import TableLoop
 
 _NOTE = "device-health.json"
@@ -81,7 +81,7 @@ def holds_a_reader(folder: Path) -> bool:
     if not is_serving(folder):
         return False
     noted = noted_health(folder, "en")
-    return noted is None or any(health.device == PAD and not health.simulated for health in noted)
+    return noted is None or any(is_reader(health.device) and not health.simulated for health in noted)
 
 
 def _as_note(healths: tuple[Health, ...]) -> _Note:

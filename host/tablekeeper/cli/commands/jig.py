@@ -8,24 +8,26 @@ import typer
 from tablekeeper.app.settings_file import read_section, save_section
 from tablekeeper.cli import jig_console
 from tablekeeper.cli.console import tell, terminal_translator
-from tablekeeper.cli.jig_station import open_station
+from tablekeeper.cli.jig_station import open_seats, open_station
 from tablekeeper.cli.progress import progress_bar
 from tablekeeper.cli.reader_option import ReaderOption
 from tablekeeper.cli.readers import is_bench, reader_settings
+from tablekeeper.core.clock import SystemClock
 from tablekeeper.core.errors import DeviceError, InputError, TablekeeperError
 from tablekeeper.core.home import settings_path
 from tablekeeper.core.words import Text
 from tablekeeper.devices.nfc.settings import GAINS_DB, ReaderSettings
 from tablekeeper.jig import report, store, words
+from tablekeeper.jig.crosstalk import crosstalk_test
 from tablekeeper.jig.feed import NoTagCame
 from tablekeeper.jig.limits import Limits, read_limits
 from tablekeeper.jig.results import Run
 from tablekeeper.jig.settings import JigSettings
-from tablekeeper.jig.station import MOST_TAGS, Station
+from tablekeeper.jig.station import MOST_TAGS, Station, new_run
 
 app = typer.Typer(
     name="jig",
-    help="Test stickers and the reader pad.\n\nExample: tablekeeper jig deck --reader bench",
+    help="Test stickers and readers.\n\nExample: tablekeeper jig deck --reader bench",
     no_args_is_help=True,
 )
 
@@ -113,6 +115,33 @@ def pad(reader: ReaderOption = None, limits: LimitsOption = None, as_json: JsonO
 
 
 @app.command()
+def seats(
+    reader: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="READER",
+            help="Give it once for each seat, in order, or once as bench. By default, those in the settings.",
+        ),
+    ] = None,
+    limits: LimitsOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Measure cross-talk: whether each seat's reader reads its own card, and no neighbour's.
+
+    Example: tablekeeper jig seats --reader pn532:COM3 --reader pn532:COM4
+    """
+    chosen_limits = _limits(limits)
+    with open_seats(reader or []) as (readers, operator):
+        run = new_run(readers[min(readers)], "seats", 0, chosen_limits)
+        _say_if_simulated(run, as_json)
+        run = run.model_copy(
+            update={"seats": crosstalk_test(readers, SystemClock(), operator, chosen_limits)}
+        )
+        operator.show("pass" if run.all_is_well else "fail")
+    _conclude(run, as_json, store.new_folder("seats"))
+
+
+@app.command()
 def reference(reader: ReaderOption = None) -> None:
     """Test a tag and, if it passes, remember it as the one that proves the reader.
 
@@ -196,7 +225,7 @@ def _conclude(run: Run, as_json: bool, folder: Path | None = None) -> None:
         print(report.as_json(run))
     else:
         jig_console.print_conclusions(run)
-    if folder and (run.tags or run.pad or run.reference):
+    if folder and (run.tags or run.pad or run.seats or run.reference):
         tell(Text("The report is in {path}", path=store.save_report(folder, run, terminal_translator())))
     if not run.all_is_well:
         raise typer.Exit(1)

@@ -21,6 +21,8 @@ class ReaderDriver(ABC, Generic[Link]):
     spelling: str
     bus: Bus
     title: Text
+    # Whether the set-up page offers it without having found it.
+    is_usual = True
 
     @abstractmethod
     def parse(self, port: str) -> str | None:

@@ -56,6 +56,7 @@ class PackageDriver(Rc522Driver):
     name = "mfrc522"
     spelling = "mfrc522:0.0"
     title = Text("RC522 through the mfrc522 package")
+    is_usual = False
 
     def connect(self, port: str, settings: ReaderSettings) -> Registers:
         bus, device = map(int, port.split("."))

@@ -131,6 +131,7 @@ class Pn532Driver(ReaderDriver[ByteLink]):
     spelling = "pn532:PORT"
     bus = "serial"
     title = Text("PN532 on a serial port")
+    is_usual = False
 
     def parse(self, port: str) -> str | None:
         return port.strip() if port.strip() and port.isprintable() else None

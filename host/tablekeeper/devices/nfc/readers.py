@@ -18,7 +18,17 @@ from tablekeeper.devices.nfc.pn532 import Pn532Driver
 from tablekeeper.devices.nfc.rc522 import Rc522Driver
 from tablekeeper.devices.nfc.settings import ReaderSettings
 
-__all__ = ["BENCH", "DRIVERS", "Address", "Reader", "discover", "is_bench", "parse_address", "reader_opener"]
+__all__ = [
+    "BENCH",
+    "DRIVERS",
+    "Address",
+    "Reader",
+    "discover",
+    "is_bench",
+    "parse_address",
+    "reader_opener",
+    "usual_readers",
+]
 
 DRIVERS: tuple[ReaderDriver[Any], ...] = (
     Rc522Driver(),
@@ -64,6 +74,8 @@ def parse_address(name: str | None) -> Address:
                 others=known[1:],
             )
         )
+    if is_bench(name):
+        raise InputError(Text("A simulated reader cannot serve beside real ones. Use --bench for them all."))
     # A port keeps its capitals and its own colons.
     driver_name, _, typed_port = _tidy(name).partition(":")
     for driver in DRIVERS:
@@ -79,12 +91,21 @@ def reader_opener(settings: ReaderSettings, clock: Clock) -> Callable[[], Reader
 
 def discover(chosen: Address | None = None) -> list[Address]:
     """The readers worth trying, each once, as a chip must not be opened twice."""
-    found = [Address(driver, port) for driver in DRIVERS for port in driver.discover()]
+    # Asking for PC/SC readers starts pcscd, which would take the ACR122U that the owner uses through libusb.
+    skipped = "pcsc" if chosen and chosen.driver.bus == "usb" else None
+    found = [
+        Address(driver, port) for driver in DRIVERS if driver.bus != skipped for port in driver.discover()
+    ]
     if chosen is None or chosen in found:
         return found
     # An owner who has named one SPI address may have something else at the usual one.
     others = [address for address in found if not address.driver.bus == chosen.driver.bus == "spi"]
     return [chosen, *(address for address in others if address.identity != chosen.identity)]
+
+
+def usual_readers() -> list[Address]:
+    """Those that can be chosen with no search, each where it usually is."""
+    return [Address(driver, driver.parse("") or "") for driver in DRIVERS if driver.is_usual]
 
 
 def _tidy(name: str) -> str:

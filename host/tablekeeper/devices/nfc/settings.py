@@ -1,8 +1,8 @@
-"""The [reader] section of the settings."""
+"""The settings of the pad, [reader], and of the seats' readers, [[readers]]."""
 
-from typing import Literal, get_args
+from typing import Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, RootModel, field_validator, model_validator
 
 from tablekeeper.core.validation import BrokenRule
 from tablekeeper.core.words import Text
@@ -10,6 +10,7 @@ from tablekeeper.devices.pins import SPI_GPIO
 
 GainDb = Literal[18, 23, 33, 38, 43, 48]
 GAINS_DB: tuple[GainDb, ...] = get_args(GainDb)
+MOST_SEATS = 10
 
 
 class ReaderSettings(BaseModel):
@@ -35,3 +36,28 @@ class ReaderSettings(BaseModel):
                 )
             )
         return gpio
+
+
+class SeatReaderSettings(ReaderSettings):
+    """Seats count from 0, in the order of the match's players."""
+
+    device: str = Field(min_length=1)
+    seat: int = Field(ge=0, le=MOST_SEATS - 1, strict=True)
+
+
+class SeatReaders(RootModel[tuple[SeatReaderSettings, ...]]):
+    model_config = ConfigDict(frozen=True)
+
+    root: tuple[SeatReaderSettings, ...] = ()
+
+    @property
+    def by_seat(self) -> dict[int, SeatReaderSettings]:
+        return {reader.seat: reader for reader in sorted(self.root, key=lambda reader: reader.seat)}
+
+    @model_validator(mode="after")
+    def _one_a_seat(self) -> Self:
+        seats = [reader.seat for reader in self.root]
+        for seat in seats:
+            if seats.count(seat) > 1:
+                raise BrokenRule(Text("seat = {seat} stands twice. Give each seat one reader.", seat=seat))
+        return self

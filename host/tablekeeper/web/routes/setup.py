@@ -8,7 +8,8 @@ from tablekeeper.app.doctor.device_settings import DeviceSettings, read_device_s
 from tablekeeper.app.doctor.finding import Findings
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
-from tablekeeper.devices.nfc.readers import discover
+from tablekeeper.devices.nfc.readers import is_bench, parse_address, usual_readers
+from tablekeeper.table.device_ids import seat_reader
 from tablekeeper.web.bodies import Form
 from tablekeeper.web.context import AtTable
 from tablekeeper.web.failures import Failure
@@ -43,6 +44,7 @@ def setup_page(session: Session, hosted: AtTable, viewer: Viewing) -> Response:
     session.heard_from_the_page()
     settings = read_device_settings(hosted.name)
     found = session.findings or Findings()
+    readers = _readers(settings, found)
     return page(
         "setup/page.html",
         viewer,
@@ -50,8 +52,9 @@ def setup_page(session: Session, hosted: AtTable, viewer: Viewing) -> Response:
         settings=settings,
         found=found,
         proposed=_proposed(settings, found),
-        readers=_readers(settings),
-        reader_titles={str(address): viewer.translator().say(address.driver.title) for address in discover()},
+        readers=readers,
+        reader_titles={name: viewer.translator().say(_title(name)) for name in readers if not is_bench(name)},
+        seat_readers={seat: seat_reader(seat) for seat in settings.readers.by_seat},
         cameras=_cameras(settings, found),
         health=session.health(),
         override=session.override(settings),
@@ -70,8 +73,9 @@ def find(session: Session) -> None:
 @router.post("/save")
 def save(form: _DevicesForm, session: Session, hosted: AtTable) -> dict[str, str]:
     settings = read_device_settings(hosted.name)
-    cameras = _cameras(settings, session.findings or Findings())
-    if form.reader not in ("", *_readers(settings)) or form.camera not in ("", *cameras):
+    found = session.findings or Findings()
+    cameras = _cameras(settings, found)
+    if form.reader not in ("", *_readers(settings, found)) or form.camera not in ("", *cameras):
         raise InputError(Text("That device is not on offer. Load the page again, and choose one."))
     session.save(
         {
@@ -130,8 +134,20 @@ def _made(data: bytes | None) -> bytes:
     return data
 
 
-def _readers(settings: DeviceSettings) -> list[str]:
-    return list(dict.fromkeys(filter(None, [*map(str, discover()), settings.reader.device])))
+def _readers(settings: DeviceSettings, found: Findings) -> list[str]:
+    names = [*map(str, usual_readers()), *found.readers, settings.reader.device]
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def _title(reader: str) -> Text:
+    address = parse_address(reader)
+    if address in usual_readers():
+        return address.driver.title
+    return Text(
+        "{source}: {problem}",
+        source=address.driver.title,
+        problem=address.port.rpartition("/dev/serial/by-path/")[2],
+    )
 
 
 def _cameras(settings: DeviceSettings, found: Findings) -> list[str]:

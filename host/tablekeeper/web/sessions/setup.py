@@ -18,7 +18,7 @@ from tablekeeper.app.settings_file import devices_of_other_tables
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
-from tablekeeper.table.device_ids import LIGHTS
+from tablekeeper.table.device_ids import LIGHTS, PAD
 from tablekeeper.table.leases import Lease
 from tablekeeper.web.failures import Failure
 from tablekeeper.web.sessions.trials import ButtonTrial, TagTrial
@@ -49,7 +49,7 @@ class SetupSession:
 
     def override(self, settings: DeviceSettings) -> Text | None:
         """Says so if the devices that run are not the ones that are saved."""
-        pad = self._hosted.devices.pad
+        pad = self._hosted.devices.readers.get(PAD)
         if self._hosted.supervisor.always_simulated:
             return Text(
                 "The server runs on simulated devices (--bench). "
@@ -100,7 +100,7 @@ class SetupSession:
 
     def try_tag(self) -> None:
         with self._alone():
-            if (pad := self._hosted.devices.pad) is None:
+            if (pad := self._hosted.devices.readers.get(PAD)) is None:
                 raise _not_running()
             self.tag_trial = TagTrial(pad, self._app.clock)
             self._hosted.loop.lend(self.tag_trial.lease)
