@@ -56,16 +56,18 @@ def save_section(
 ) -> Section:
     """Changes some keys (`None` removes one), and keeps the owner's comments and other keys."""
 
-    def change(holder: Any, present: Any) -> object:
+    def changed(present: Any) -> object:
+        return {key: value for key, value in {**present, **changes}.items() if value is not None}
+
+    def write(holder: Any) -> None:
         section = holder.setdefault(name, tomlkit.table())
         for key, value in changes.items():
             if value is None:
                 section.pop(key, None)
             else:
                 section[key] = value
-        return {key: value for key, value in {**present, **changes}.items() if value is not None}
 
-    return _save(name, model, table, change)
+    return _save(name, model, table, changed, write)
 
 
 def save_list(
@@ -73,31 +75,38 @@ def save_list(
 ) -> Section:
     """Replaces every [[name]] of this table."""
 
-    def change(holder: Any, _: Any) -> object:
+    def write(holder: Any) -> None:
         holder.pop(name, None)
         if items:
             holder[name] = tomlkit.item([dict(item) for item in items])
-        return items
 
-    return _save(name, model, table, change)
+    return _save(name, model, table, lambda _: items, write)
 
 
-def _save(name: str, model: type[Section], table: str, change: Callable[[Any, Any], object]) -> Section:
-    """`change` gets what holds the section in the document, and its present values. It gives the new ones."""
+def _save(
+    name: str,
+    model: type[Section],
+    table: str,
+    changed: Callable[[Any], object],
+    write: Callable[[Any], None],
+) -> Section:
+    """`changed` gives the section's new values from its present ones. `write` puts them in what holds it."""
     with changing(home.data_folder()):
         text = _read_text()
         values = _parsed(text)
         place = _place(values, name, table)
+        # First, since TOML cannot hold every wrong value.
+        saved = _validated(place, model, changed(_at(values, place)))
         document = tomlkit.parse(text)
         document.setdefault("format", FORMAT)
         holder = document
         for part in place[:-1]:
             holder = holder.setdefault(part, tomlkit.table(is_super_table=True))
-        saved = _validated(place, model, change(holder, _at(values, place)))
-        changed = tomlkit.dumps(document)
+        write(holder)
+        written = tomlkit.dumps(document)
         # The change may have given this table a device that is taken.
-        _parsed(changed)
-        files.write_atomically(home.settings_path(), changed.encode())
+        _parsed(written)
+        files.write_atomically(home.settings_path(), written.encode())
     return saved
 
 
