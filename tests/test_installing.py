@@ -1,10 +1,12 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
 import zipfile
 
 import pytest
+from packaging.requirements import Requirement
 
 from tests.support.programs import ROOT, require_program
 from tests.support.server import server_process
@@ -39,7 +41,7 @@ def checkout(tmp_path):
     """With a stand-in for the environment's Python, which notes how it is called."""
     root = tmp_path / "my games" / "tablekeeper"
     shutil.copytree(ROOT / "scripts", root / "scripts")
-    for name in ("pyproject.toml", "constraints.txt"):
+    for name in ("pyproject.toml", "constraints.txt", "start-mac.command"):
         shutil.copy(ROOT / name, root)
     python = root / ".venv" / "bin" / "python"
     python.parent.mkdir(parents=True)
@@ -50,13 +52,11 @@ def checkout(tmp_path):
     return root
 
 
-def run_script(checkout, *arguments, **environment):
+def run_script(checkout, *arguments, script="scripts/run", **environment):
     calls = checkout / "calls"
     calls.write_text("")
     environment = {**os.environ, "CALLS": str(calls), **environment}
-    done = subprocess.run(
-        [checkout / "scripts" / "run", *arguments], env=environment, capture_output=True, cwd="/"
-    )
+    done = subprocess.run([checkout / script, *arguments], env=environment, capture_output=True, cwd="/")
     return done.returncode, calls.read_text()
 
 
@@ -70,8 +70,36 @@ def test_run_installs_once_and_then_needs_no_network(checkout):
     assert "pip install" in run_script(checkout)[1]
 
 
+def test_the_macs_launcher_installs_once_with_pcsc_and_serves(checkout):
+    code, calls = run_script(checkout, script="start-mac.command")
+    assert (code, calls.count("pip install"), "--editable .[pcsc]" in calls) == (0, 1, True)
+    assert "--quiet" not in calls
+    assert run_script(checkout, script="start-mac.command", PIP_EXIT="1")[1].endswith("tablekeeper serve\n")
+
+
+def test_the_windows_launcher_is_what_cmd_can_read_and_all_that_it_names_is_there():
+    script = (ROOT / "start-windows.cmd").read_bytes().decode("ascii")
+    assert script.count("\n") == script.count("\r\n")
+    labels = set(re.findall(r"^:(\w+)", script, re.MULTILINE))
+    assert set(re.findall(r"(?:goto |call :)(\w+)", script)) == labels
+    messages = {path.name for path in (ROOT / "scripts/messages").iterdir()}
+    assert set(re.findall(r"%messages%\\([\w.-]+)", script)) == messages
+
+
+@pytest.mark.parametrize("package", ["opencv-python-headless", "onnxruntime"])
+def test_a_mac_is_not_held_to_wheels_that_need_a_recent_system(package):
+    [pin] = [
+        Requirement(line)
+        for line in (ROOT / "constraints.txt").read_text().splitlines()
+        if line.startswith(f"{package}==")
+    ]
+    assert [pin.marker.evaluate({"sys_platform": name}) for name in ("darwin", "win32", "linux")] == [0, 1, 1]
+
+
 def test_the_scripts_pass_shellcheck():
     scripts = [ROOT / "scripts" / name for name in ("run", "test", "install", "install-test-programs")]
     program = require_program("shellcheck", "sudo apt install shellcheck")
-    done = subprocess.run([program, *scripts, ROOT / ".ci" / "run"], capture_output=True, text=True)
+    done = subprocess.run(
+        [program, *scripts, ROOT / ".ci" / "run", ROOT / "start-mac.command"], capture_output=True, text=True
+    )
     assert (done.returncode, done.stdout) == (0, "")

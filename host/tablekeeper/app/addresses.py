@@ -1,6 +1,7 @@
 """The address under which other machines reach this one."""
 
 import ipaddress
+import re
 import socket
 from typing import Literal
 
@@ -10,11 +11,13 @@ DEFAULT_PORT = 8000
 # What NetworkManager gives a machine that shares its Wi-Fi.
 _HOTSPOT = "10.42.0.1"
 _VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tailscale", "wg")
+# Windows names an adapter by a number, and describes it in words.
+_VIRTUAL_IN_WORDS = re.compile(r"Virtual|Hyper-V|VPN|\bTAP\b|Tunnel|Wintun|Bluetooth")
 
 
 def lan_url(port: int) -> str:
     found = [
-        (ip.ip != _HOTSPOT, adapter.name.startswith(_VIRTUAL_ADAPTERS), ip.ip)
+        (ip.ip != _HOTSPOT, _is_virtual(adapter), ip.ip)
         for adapter in ifaddr.get_adapters()
         for ip in adapter.ips
         if isinstance(ip.ip, str) and _is_reachable(ipaddress.IPv4Address(ip.ip))
@@ -25,6 +28,10 @@ def lan_url(port: int) -> str:
 
 def invitation(purpose: Literal["pair", "join"], code: str, port: int) -> str:
     return f"{lan_url(port)}/{purpose}/{code}"
+
+
+def _is_virtual(adapter: ifaddr.Adapter) -> bool:
+    return adapter.name.startswith(_VIRTUAL_ADAPTERS) or bool(_VIRTUAL_IN_WORDS.search(adapter.nice_name))
 
 
 def _is_reachable(address: ipaddress.IPv4Address) -> bool:

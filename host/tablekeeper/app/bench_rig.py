@@ -10,6 +10,7 @@ from tablekeeper.app.devices import Hardware
 from tablekeeper.app.settings import Settings
 from tablekeeper.bench.hand import BenchHand
 from tablekeeper.bench.led_board import BenchLedBoard
+from tablekeeper.bench.led_cables import DirectCable
 from tablekeeper.bench.pad import BenchPad
 from tablekeeper.bench.panel import BenchPanel
 from tablekeeper.bench.room import BenchRoom
@@ -114,7 +115,7 @@ class BenchRig:
     def _open_lights(
         self, settings: LightSettings, on_health: Callable[[Health], None], stack: ExitStack
     ) -> LedLink:
-        self.board = stack.enter_context(closing(BenchLedBoard(settings)))
+        self.board = stack.enter_context(closing(BenchLedBoard(settings, DirectCable)))
         return self.board.link(on_health)
 
     def _open_panel(self, settings: PanelSettings, on_press: Callable[[str], None], _: ExitStack) -> Panel:

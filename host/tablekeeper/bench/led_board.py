@@ -1,9 +1,7 @@
-"""A Pico on the bench: the files that get flashed, run on CPython behind a pseudo-terminal."""
+"""A Pico on the bench: the files that get flashed, run on CPython behind a simulated cable."""
 
 import builtins
 import contextlib
-import os
-import select
 import threading
 import time
 from collections.abc import Callable
@@ -14,15 +12,17 @@ from typing import Any
 from serial.tools.list_ports_common import ListPortInfo
 
 from tablekeeper.bench import pico
+from tablekeeper.bench.led_cables import Cable, PowerCut, TerminalCable
 from tablekeeper.bench.led_strip import LedChain
 from tablekeeper.bench.pico import machine
 from tablekeeper.bench.pico.ticks import PicoTime
 from tablekeeper.core.health import Health
+from tablekeeper.core.words import Text
 from tablekeeper.devices.lights.connection import Timing
 from tablekeeper.devices.lights.flash import PACKAGE, SOURCE_FOLDER
 from tablekeeper.devices.lights.link import LedLink
 from tablekeeper.devices.lights.markers import Colour
-from tablekeeper.devices.lights.ports import MICROPYTHON_PID, RASPBERRY_PI_VID
+from tablekeeper.devices.lights.ports import MICROPYTHON_PID, RASPBERRY_PI_VID, LinkError, SerialPort
 from tablekeeper.devices.lights.settings import LightSettings
 
 _POLLIN = 1
@@ -32,16 +32,21 @@ _POLLOUT = 4
 class BenchLedBoard:
     """Starts plugged in. `link()` gives the real link, connected to it."""
 
-    def __init__(self, settings: LightSettings | None = None) -> None:
+    def __init__(
+        self, settings: LightSettings | None = None, cable: Callable[[], Cable] = TerminalCable
+    ) -> None:
+        self._new_cable = cable
         self._settings = (settings or LightSettings()).model_copy(update={"port": None})
         self._chain = LedChain()
         self._plugging = threading.Lock()
-        self._running: tuple[_UsbSerial, threading.Thread] | None = None
+        self._running: tuple[Cable, threading.Thread] | None = None
         self._closed = False
         self.replug()
 
     def link(self, on_health: Callable[[Health], None], timing: Timing | None = None) -> LedLink:
-        return LedLink(self._settings, on_health, ports=self.ports, simulated=True, timing=timing)
+        return LedLink(
+            self._settings, on_health, ports=self.ports, opener=self._open_port, simulated=True, timing=timing
+        )
 
     def colours(self, led_count: int | None = None) -> list[Colour]:
         """What each LED shows at this moment, after brightness and the current limit."""
@@ -62,7 +67,7 @@ class BenchLedBoard:
     def replug(self) -> None:
         with self._plugging:
             if self._running is None and not self._closed:
-                usb = _UsbSerial()
+                usb = self._new_cable()
                 thread = threading.Thread(target=self._power_on, args=[usb], name="bench-pico", daemon=True)
                 self._running = usb, thread
                 thread.start()
@@ -81,14 +86,22 @@ class BenchLedBoard:
         self._closed = True
         self.unplug()
 
-    def _power_on(self, usb: "_UsbSerial") -> None:
+    def _open_port(self, name: str) -> SerialPort:
+        if running := self._running:
+            return running[0].open_host_end()
+        raise LinkError(
+            Text("The LED board at {port} was unplugged.", port=name),
+            Text("Plug it in again. The lights come back by themselves."),
+        )
+
+    def _power_on(self, usb: Cable) -> None:
         stream = SimpleNamespace(buffer=usb)
         firmware = FirmwareLoader(
             sys=SimpleNamespace(stdin=stream, stdout=stream),
             select=SimpleNamespace(poll=_Poll, POLLIN=_POLLIN, POLLOUT=_POLLOUT),
         )
         firmware.module("rp2").listeners.append(lambda _machine, _start_us, data: self._chain.receive(data))
-        with contextlib.suppress(_PowerCut):
+        with contextlib.suppress(PowerCut):
             firmware.run_main()
 
 
@@ -130,49 +143,10 @@ class FirmwareLoader:
         return module
 
 
-class _PowerCut(BaseException):
-    """Ends the firmware's loop, which outlives every ordinary exception."""
-
-
-class _UsbSerial:
-    def __init__(self) -> None:
-        # The host's end stays open here too: without that, ours reads as hung up between connections.
-        self._board_end, self._host_end = os.openpty()
-        os.set_blocking(self._board_end, False)
-        self.name = os.ttyname(self._host_end)
-        self._cut_reader, self._cut_writer = os.pipe()
-        self._received = bytearray()
-
-    def readable(self, wait_ms: int) -> bool:
-        if not self._received:
-            ready = select.select([self._board_end, self._cut_reader], [], [], wait_ms / 1000)[0]
-            if self._cut_reader in ready:
-                raise _PowerCut
-            if ready:
-                # The host may have withdrawn what it sent.
-                with contextlib.suppress(BlockingIOError):
-                    self._received += os.read(self._board_end, 512)
-        return bool(self._received)
-
-    def readinto(self, buffer: bytearray) -> None:
-        buffer[0] = self._received.pop(0)
-
-    def write(self, data: bytes) -> None:
-        with contextlib.suppress(BlockingIOError):
-            os.write(self._board_end, data)
-
-    def cut_power(self) -> None:
-        os.write(self._cut_writer, b"\0")
-
-    def close(self) -> None:
-        for descriptor in (self._board_end, self._host_end, self._cut_reader, self._cut_writer):
-            os.close(descriptor)
-
-
 class _Poll:
-    def register(self, usb: _UsbSerial, event: int) -> None:
+    def register(self, usb: Cable, event: int) -> None:
         self._usb = usb
         self._event = event
 
-    def poll(self, wait_ms: int) -> list[tuple[_UsbSerial, int]]:
+    def poll(self, wait_ms: int) -> list[tuple[Cable, int]]:
         return [(self._usb, self._event)] if self._event == _POLLOUT or self._usb.readable(wait_ms) else []

@@ -1,5 +1,6 @@
 """The terminal's side of words: the user's language, and messages on standard error."""
 
+import locale
 import logging
 import os
 import re
@@ -17,7 +18,9 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 def terminal_translator() -> Translator:
     chosen = next(filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))), "")
-    return Translator("ja" if chosen.startswith("ja") else "en")
+    # Windows sets none of those, and spells the language out.
+    chosen = chosen or locale.setlocale(locale.LC_CTYPE)
+    return Translator("ja" if chosen.startswith(("ja", "Japanese")) else "en")
 
 
 def say(text: Text) -> str:

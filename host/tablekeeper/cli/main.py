@@ -98,7 +98,7 @@ def _mend_a_cut_restore() -> None:
 @contextmanager
 def _ending_as_at_ctrl_c() -> Iterator[None]:
     """Left to themselves these signals would end the process with its drafts and devices as they were."""
-    endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
     # Under nohup, SIGHUP is ignored and must stay so.
     fatal = [number for number in endings if signal.getsignal(number) is signal.SIG_DFL]
     for number in fatal:

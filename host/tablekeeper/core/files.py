@@ -8,6 +8,8 @@ import os
 import re
 import secrets
 import stat
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -21,6 +23,10 @@ from tablekeeper.core.words import Text
 
 MEGABYTE = 1_000_000
 DRAFT_PREFIX = ".saving-"
+# Windows neither renames nor removes a file that anyone has open.
+_MOVES_OPEN_FILES = sys.platform != "win32"
+_WAITS_FOR_A_READER_S = (0.01, 0.05, 0.2, 0.5, 1.0)
+_ABANDONED_AFTER_S = 60
 # The first bytes of .xlsx, .ods, .numbers and .docx, which are ZIP archives, and of the older .xls.
 _OFFICE_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -130,9 +136,12 @@ def drafted(path: Path, *, private: bool) -> Iterator[Draft]:
                 yield draft
                 file.flush()
                 os.fsync(file.fileno())
+                # Elsewhere it stays open, so that its lock keeps the sweep away.
+                if not _MOVES_OPEN_FILES:
+                    file.close()
                 if draft.keep_as:
-                    target.rename(draft.keep_as)
-                name.replace(target)
+                    _replace(target, draft.keep_as)
+                _replace(name, target)
         finally:
             name.unlink(missing_ok=True)
     flush_folder(target.parent)
@@ -155,6 +164,16 @@ def flush_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
+def _replace(source: Path, target: Path) -> None:
+    """A page or a virus scanner may have either open for a moment."""
+    for wait_s in () if _MOVES_OPEN_FILES else _WAITS_FOR_A_READER_S:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(wait_s)
+    source.replace(target)
+
+
 def _inherit_access(draft: Path, target: Path, private: bool) -> None:
     # The target may be new, FAT has no modes, and only root may give a file away.
     with suppress(OSError):
@@ -169,8 +188,12 @@ def _sweep_drafts(folder: Path) -> None:
     from filelock import lock_descriptor
 
     for draft in folder.glob(DRAFT_PREFIX + "[0-9a-f]" * 12):
-        with suppress(OSError), draft.open("r+b") as file:
-            if draft.stat().st_size and lock_descriptor(file.fileno(), blocking=False):
+        with suppress(OSError):
+            if _MOVES_OPEN_FILES:
+                with draft.open("r+b") as file:
+                    if draft.stat().st_size and lock_descriptor(file.fileno(), blocking=False):
+                        draft.unlink()
+            elif time.time() - draft.stat().st_mtime > _ABANDONED_AFTER_S:
                 draft.unlink()
 
 

@@ -1,11 +1,13 @@
 """Connects to the database, also where nothing can be written: on a full disk, or in a read-only folder."""
 
 import sqlite3
+import sys
 from functools import partial
 from pathlib import Path
 
 # In place of a path, for what need not outlive the program.
 IN_MEMORY = Path(":memory:")
+_WITHOUT_LOCKS = "win32-none" if sys.platform == "win32" else "unix-none"
 _NO_INDEX = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL)
 
 
@@ -26,7 +28,7 @@ def connect_alone(path: Path) -> sqlite3.Connection:
     """Takes no lock and makes no file, so nothing else may be changing the database."""
     if not log_of(path).exists():
         return connect(path, "mode=ro&immutable=1")
-    connection = connect(path, "mode=ro&vfs=unix-none")
+    connection = connect(path, f"mode=ro&vfs={_WITHOUT_LOCKS}")
     # In this mode the log's index is kept in memory.
     connection.execute("PRAGMA main.locking_mode = EXCLUSIVE")
     return connection

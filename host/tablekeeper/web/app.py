@@ -1,5 +1,6 @@
 """Builds the FastAPI application."""
 
+import mimetypes
 import warnings
 from functools import cache
 from importlib.metadata import version
@@ -27,10 +28,15 @@ from tablekeeper.web.route_loader import RouteLoader
 from tablekeeper.web.viewer import present_viewer
 from tablekeeper.web.which_table import TableInAddress, opens_a_page, table_name_in
 
+_STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
 
 def create_app(program: App) -> FastAPI:
     # FastAPI causes this warning at a route's first use, and hides it in a way that other threads undo.
     warnings.filterwarnings("ignore", message=r"The '\w+' attribute with value .* `Field\(\)` function")
+    # Python asks the Windows registry, where other programs may have called a script plain text.
+    for ending, media_type in _STATIC_TYPES.items():
+        mimetypes.add_type(media_type, ending)
     # The generated documentation pages load scripts from the internet, which a game night may lack.
     app = FastAPI(
         title="tablekeeper",

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from tablekeeper.core.words import Text
-from tablekeeper.devices.lights.ports import LinkError, open_port
+from tablekeeper.devices.lights.ports import LinkError, OpenPort, open_port
 from tablekeeper.devices.lights.updates import Command
 from tablekeeper_firmware import protocol
 
@@ -51,10 +51,10 @@ class StoppedAnswering(LinkError):
 
 
 class Connection:
-    def __init__(self, name: str, timing: Timing) -> None:
+    def __init__(self, name: str, timing: Timing, opener: OpenPort) -> None:
         self.name = name
         self._timing = timing
-        self._port = open_port(name)
+        self._port = opener(name)
         self._reader = protocol.LineReader()
         # Random, so that an answer left over from an earlier connection matches nothing.
         self._sequence = random.randrange(protocol.SEQUENCE_MODULUS)
@@ -154,7 +154,7 @@ class Connection:
             ) from error
 
 
-def find_board(names: Sequence[str], timing: Timing) -> Connection:
+def find_board(names: Sequence[str], timing: Timing, opener: OpenPort = open_port) -> Connection:
     """Listens to all the ports at once, and returns the first whose firmware announces itself.
 
     Nothing is written to any of them: every Pico with MicroPython has the same USB id.
@@ -164,7 +164,7 @@ def find_board(names: Sequence[str], timing: Timing) -> Connection:
     try:
         for name in names:
             try:
-                listening.append(Connection(name, timing))
+                listening.append(Connection(name, timing, opener))
             except LinkError as error:
                 problems.append(error)
         give_up_at = time.monotonic() + timing.listen_s

@@ -18,7 +18,7 @@ from tablekeeper.devices.lights.connection import (
 )
 from tablekeeper.devices.lights.markers import Colour, Marker, Step
 from tablekeeper.devices.lights.plan import Picture, Plan
-from tablekeeper.devices.lights.ports import LinkError, ListPorts, candidates
+from tablekeeper.devices.lights.ports import LinkError, ListPorts, OpenPort, candidates, open_port
 from tablekeeper.devices.lights.settings import LightSettings
 from tablekeeper.devices.lights.updates import self_test_command, update_commands
 from tablekeeper.devices.serial_ports import system_ports
@@ -39,11 +39,13 @@ class LedLink:
         on_health: Callable[[Health], None],
         *,
         ports: ListPorts = system_ports,
+        opener: OpenPort = open_port,
         simulated: bool = False,
         timing: Timing | None = None,
     ) -> None:
         self._on_health = on_health
         self._ports = ports
+        self._opener = opener
         self._simulated = simulated
         self._timing = timing or Timing()
         self._health: Health | None = None
@@ -125,7 +127,7 @@ class LedLink:
         """Returns when the board is lost, or with the ports that stayed silent."""
         try:
             names = candidates(self._plan.settings.port, self._ports)
-            with contextlib.closing(find_board(names, self._timing)) as connection:
+            with contextlib.closing(find_board(names, self._timing, self._opener)) as connection:
                 self._serve(connection)
         except LinkError as error:
             self._report(checks.failed(error, self._simulated))

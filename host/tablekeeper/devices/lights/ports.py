@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Protocol
 
-import serial
 from serial.tools.list_ports_common import ListPortInfo
 
 from tablekeeper.core.errors import DeviceFault
@@ -27,6 +27,29 @@ OTHER_FIRMWARE_IDS = {
 USB_DEVICES = Path("/sys/bus/usb/devices")
 
 
+class SerialPort(Protocol):
+    """What the link needs of pyserial."""
+
+    timeout: float | None
+
+    @property
+    def in_waiting(self) -> int: ...
+
+    @property
+    def out_waiting(self) -> int: ...
+
+    def read(self, size: int) -> bytes: ...
+
+    def write(self, data: bytes, /) -> object: ...
+
+    def reset_output_buffer(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
+OpenPort = Callable[[str], SerialPort]
+
+
 class LinkError(DeviceFault):
     """The LED board cannot be reached."""
 
@@ -46,7 +69,7 @@ def candidates(chosen: str | None, ports: ListPorts) -> list[str]:
     return found
 
 
-def open_port(name: str) -> serial.Serial:
+def open_port(name: str) -> SerialPort:
     if_missing = Text("Plug the Pico in, or leave the port out so that the Pico is found by itself.")
     return open_serial(name, LinkError, if_missing)
 
