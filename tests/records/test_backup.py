@@ -162,7 +162,7 @@ def test_a_large_database_is_checked_before_it_is_restored_too(archive, tablekee
     repack(
         archive.path,
         with_database(
-            "PRAGMA writable_schema = ON; DELETE FROM sqlite_master WHERE name = 'tables_by_match'"
+            "PRAGMA writable_schema = ON; DELETE FROM sqlite_master WHERE name = 'matches_by_start'"
         ),
     )
     run = tablekeeper("restore", archive.path)

@@ -10,7 +10,7 @@ import pytest
 from tablekeeper.games import all_games
 from tablekeeper.games.values import Undo
 from tablekeeper.records import bg_stats, figures, history
-from tablekeeper.records.figures import Share
+from tablekeeper.records.season import Share
 from tablekeeper.records.store import Entry, Source, Summary
 from tests.support import xactika
 from tests.support.history import (

@@ -79,9 +79,11 @@ def test_the_pages_work(home, sql, match_id):
         assert "cannot be read" not in app.client.get("/").text
 
 
-@pytest.mark.parametrize("table", ["totals", "tallies"])
-@pytest.mark.parametrize("change", ["hits = 'x'", "name = CAST(name AS BLOB)"])
-def test_one_players_damaged_figures_hide_no_others(home, tablekeeper, table, change):
-    damage(home, f"UPDATE {table} SET {change} WHERE player = 'Aki'", None)
+@pytest.mark.parametrize(
+    "change",
+    ["tallies SET hits = 'x'", "tallies SET name = CAST(name AS BLOB)", "seats SET rank = 'x', won = x'00'"],
+)
+def test_one_players_damaged_figures_hide_no_others(home, tablekeeper, change):
+    damage(home, f"UPDATE {change} WHERE seat = 0", None)
     assert "Björn" in tablekeeper("matches", "players").out
     assert "Björn" in tablekeeper("matches", "results").out

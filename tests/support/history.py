@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import uuid
 from contextlib import closing, contextmanager
 from functools import cache
 
@@ -10,10 +11,15 @@ from PIL import Image, ImageDraw
 
 from tablekeeper.games import all_games
 from tablekeeper.games.values import Event, Settled
-from tablekeeper.records import parsing
+from tablekeeper.records import figures, parsing
 from tablekeeper.records.database import Database, database_path
+from tablekeeper.records.importing import import_transcript
 from tablekeeper.records.match import Match
+from tablekeeper.records.roster import Roster
+from tablekeeper.records.season import Seasons
+from tablekeeper.records.selection import EVERYTHING
 from tablekeeper.records.store import MatchStore, Source
+from tablekeeper.records.transcript import parse_transcript
 
 PLAYERS = ("Aki", "Björn", "千夏")
 HTTP = Source("http")
@@ -88,3 +94,18 @@ def dump(store):
     """Everything that a backup must keep."""
     tables = store.database.query("SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'secrets'")
     return {name: [tuple(row) for row in store.database.query(f"SELECT * FROM {name}")] for (name,) in tables}
+
+
+def xactika_result(store, tricks, started_at=None, **played):
+    """Imports a match of one round. `tricks` goes by name, and the most win."""
+    header = header_of("xactika", tuple(tricks), rounds=1).as_json()
+    played = {"uuid": str(uuid.uuid4()), "started_at": started_at, **played}
+    events = [{"do": "start_round"}, {"do": "round_tricks", "tricks": list(tricks.values())}]
+    text = jsonl(header | {"played": played}, *events)
+    return import_transcript(store, parse_transcript(text, "test"), "test").match_id
+
+
+def wins_by_name(store):
+    """As (wins, matches), over all games."""
+    places = figures.season_table(Seasons(store.database).of(EVERYTHING), Roster(store.database))
+    return {place.player.name: (place.wins.hits, place.wins.tries) for place in places}

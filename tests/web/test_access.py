@@ -73,7 +73,8 @@ def test_someone_who_only_reaches_the_port_sees_the_scores_and_no_more(server):
 
 
 PUBLIC = re.compile(
-    r"/(|openapi.json|pair|page/pair|tables|api/tables|page/stream|api/matches/\{match_id\}|learn.*|history(/players|/matches/\{match_id\}(/replay)?)?)"
+    r"/(|openapi.json|pair|page/pair|tables|api/tables|page/stream|api/matches/\{match_id\}|learn.*|"
+    r"history(/players(/\{record\})?|/report(.zip)?|/matches/\{match_id\}(/replay|/notes)?)?)"
 )
 
 
@@ -265,7 +266,18 @@ def test_a_seat_with_no_secret_is_taken_at_one_tap(server):
     assert "You are Ben" in ben.get("/").text
 
 
-@pytest.mark.parametrize("path", ["/history", "/history/players", "/history/matches/1", "/api/matches/1"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/history",
+        "/history/players",
+        "/history/players/1",
+        "/history/matches/1",
+        "/history/report?match=1",
+        "/history/report.zip?match=1",
+        "/api/matches/1",
+    ],
+)
 def test_past_matches_need_the_joining_code(server, path):
     server.start(header())
     refused = stranger(server).get(path)

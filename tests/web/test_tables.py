@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tablekeeper.app.assembly import open_app
+from tablekeeper.app.device_owners import device_key
 from tablekeeper.app.doctor import finding
 from tablekeeper.app.doctor.device_settings import read_device_settings
 from tablekeeper.app.settings import SettingsFile
@@ -242,4 +243,5 @@ def test_a_search_for_devices_leaves_another_tables_alone(monkeypatch):
         finding, "discover", lambda _: [parse_address("rc522:0.0"), parse_address("rc522:0.1")]
     )
     monkeypatch.setattr(finding, "probe_all", pass_all)
-    assert finding.find_devices(read_device_settings(), None, in_use={"rc522:0.0"}).readers == ["rc522:0.1"]
+    in_use = {device_key("rc522:0.0")}
+    assert finding.find_devices(read_device_settings(), None, in_use).readers == ["rc522:0.1"]

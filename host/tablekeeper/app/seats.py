@@ -8,7 +8,7 @@ import json
 import secrets
 import sqlite3
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from tablekeeper.app.access import Access, Denied, Gate
 from tablekeeper.core.names import name_key
@@ -96,6 +96,11 @@ class Seats:
                     self._drop_finished_matches(connection)
                     for name, guest in guests.items():
                         _store(connection, name, guest)
+
+    def goes_by(self, guest: str | None, names: Iterable[str]) -> bool:
+        """Whether the phone last sat under one of these names."""
+        keys = set(map(name_key, names))
+        return any(key in keys and holder == guest for (key, _), holder in self._remembered().items())
 
     def dismiss_guests(self) -> None:
         """Frees every seat and changes the joining code. Paired screens stay paired."""

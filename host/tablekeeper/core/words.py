@@ -4,7 +4,7 @@ English is the source. `locale/ja/*.po` and each game's own `locale/` folder hol
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path, PurePath
 from typing import Any, Self
@@ -63,6 +63,9 @@ class Translator:
             return self(text.template, **text.facts)
         forms = catalogue(self.language).get(text.template, (text.template, text.plural))
         return self._filled(forms[_plural_form(self.language, text.facts["count"])], text.facts)
+
+    def paragraph(self, sentences: Iterable[Text]) -> str:
+        return ("" if self.language == "ja" else " ").join(map(self.say, sentences))
 
     def _filled(self, template: str, facts: Mapping[str, object]) -> str:
         sentence = self._plain(template).format_map({name: self._fact(fact) for name, fact in facts.items()})

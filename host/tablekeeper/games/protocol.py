@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar
 from tablekeeper.core.words import Text
 from tablekeeper.games.camera import CameraPart
 from tablekeeper.games.chance import ChancePart
+from tablekeeper.games.chronicle import ChroniclePart
 from tablekeeper.games.editions import EditionsPart
 from tablekeeper.games.landmarks import LandmarksPart
 from tablekeeper.games.lesson import LessonPart
@@ -55,6 +56,7 @@ class Game(ABC, Generic[StateT, OptionsT, PendingT]):
     # What a game may do without
     camera: CameraPart | None = None
     chance: ChancePart | None = None
+    chronicle: ChroniclePart | None = None
     editions: EditionsPart | None = None
     landmarks: LandmarksPart | None = None
 

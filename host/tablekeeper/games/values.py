@@ -58,6 +58,11 @@ class SheetRow:
 
     label: Text
     points: tuple[int, ...]
+    # By seat, what the live sheet shows beside the points, such as the bid.
+    details: Mapping[int, Text] = field(default_factory=dict)
+    # The seats that took part, where not all did, and whether it came off, where it could fail.
+    seats: tuple[int, ...] | None = None
+    ok: bool | None = None
 
 
 @dataclass(frozen=True)

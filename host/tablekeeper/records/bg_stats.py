@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 import segno
 
+from tablekeeper.core.names import name_key
 from tablekeeper.core.words import Translator
-from tablekeeper.records.figures import player_key
 from tablekeeper.records.history import ranks
 from tablekeeper.records.store import Summary
 
@@ -20,7 +20,7 @@ def play_link(summary: Summary, minutes: int) -> str:
     players = [
         {
             "name": name,
-            "sourcePlayerId": player_key(name),
+            "sourcePlayerId": name_key(name),
             "score": result["scores"][seat],
             "rank": rank,
             "winner": seat in result["winners"],

@@ -18,6 +18,7 @@ from tablekeeper.core.words import Text
 from tablekeeper.records.connections import IN_MEMORY, connect, connect_read_only
 from tablekeeper.records.open_files import OpenFiles, identity_of
 from tablekeeper.records.schema import APPLICATION_ID, MIGRATIONS
+from tablekeeper.records.upgrade import upgrade
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 # The check reads the whole file, and years of pictures would hold up every start from an SD card.
@@ -94,8 +95,13 @@ class Database:
 
     def query(self, sql: str, *parameters: object) -> list[sqlite3.Row]:
         """Sees what has been committed."""
-        with worded_failures(self.path), self._reader() as connection:
+        with self.reading() as connection:
             return connection.execute(sql, parameters).fetchall()
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        with worded_failures(self.path), self._reader() as connection:
+            yield connection
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -237,10 +243,7 @@ def _open_for_writing(path: Path) -> sqlite3.Connection:
 
 
 def _migrate(connection: sqlite3.Connection) -> None:
-    version = connection.execute("PRAGMA user_version").fetchone()[0]
-    for number, script in list(enumerate(MIGRATIONS, 1))[version:]:
-        marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {number};"
-        connection.executescript(f"BEGIN IMMEDIATE; {script} {marks} COMMIT;")
+    upgrade(connection, connection.execute("PRAGMA user_version").fetchone()[0])
 
 
 def _migrated_copy(path: Path, version: int) -> sqlite3.Connection:

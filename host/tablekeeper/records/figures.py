@@ -1,36 +1,30 @@
-"""Each player's wins and the games' own tallies, over the finished real matches."""
+"""A season, laid out for reading: its table, each game's figures, and one player's record."""
 
-import sqlite3
-from collections import defaultdict
 from dataclasses import dataclass
 
-from tablekeeper.core.names import folded
+from tablekeeper.core.names import name_key
 from tablekeeper.core.words import Text
 from tablekeeper.games import all_games
 from tablekeeper.games.protocol import AnyGame
 from tablekeeper.records.database import Database
-from tablekeeper.records.match import Match
-
-# Stored like a game's own tallies, under a name that none of them would take.
-_WINS = ""
-# SQLite keeps a value of any type in any column, and one damaged row must not hide the others.
-_IS_SOUND = (
-    "(typeof(name), typeof(player), typeof(hits), typeof(tries)) = ('text', 'text', 'integer', 'integer')"
-)
+from tablekeeper.records.roster import Player, Roster
+from tablekeeper.records.season import WINS, Season, Seasons, Share, Standing
+from tablekeeper.records.selection import EVERYTHING
 
 
 @dataclass(frozen=True)
-class Share:
-    hits: int = 0
-    tries: int = 0
+class Place:
+    """A row of the season's table. Equal ratings share a rank."""
 
-    @property
-    def percent(self) -> int:
-        return round(100 * self.hits / self.tries) if self.tries else 0
+    rank: int
+    player: Player
+    rating: int
+    wins: Share
 
 
 @dataclass(frozen=True)
 class PlayerFigures:
+    id: int
     name: str
     wins: Share
     tallies: list[Share]
@@ -39,29 +33,57 @@ class PlayerFigures:
 @dataclass(frozen=True)
 class GameFigures:
     game: AnyGame
-    labels: list[Text]
+    # By the tallies' stored names.
+    labels_by_name: dict[str, Text]
     players: list[PlayerFigures]
 
+    @property
+    def labels(self) -> list[Text]:
+        return list(self.labels_by_name.values())
 
-def player_key(name: str) -> str:
-    """One person, however the name was typed: in capitals, at full width or with further spaces."""
-    return " ".join(folded(name).split())
+
+@dataclass(frozen=True)
+class HeadToHead:
+    """In how many matches the player finished so against another."""
+
+    other: Player
+    ahead: int
+    level: int
+    behind: int
 
 
-def record(connection: sqlite3.Connection, match_id: str, match: Match, *, is_real: bool) -> None:
-    """Replaces this match's share, since an undo or a correction can come after the end."""
-    connection.execute("DELETE FROM tallies WHERE match_id = ?", (match_id,))
-    if not (is_real and match.outcome.finished):
-        return
-    tallies = match.game.tallies(match.state)
-    for seat, player in enumerate(match.header.players):
-        counts = {tally.name: (tally.hits[seat], tally.tries[seat]) for tally in tallies}
-        counts[_WINS] = (seat in match.outcome.winners, 1)
-        for name, (hits, tries) in counts.items():
-            connection.execute(
-                "INSERT INTO tallies VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                (match.game.name, player_key(player), name, match_id, seat, player, hits, tries),
-            )
+def season_table(season: Season, roster: Roster) -> list[Place]:
+    places: list[Place] = []
+    by_rating = sorted(_by_name(season, roster), key=lambda pair: -pair[1].rating)
+    for rank, (player, standing) in enumerate(by_rating, 1):
+        is_tied = bool(places) and places[-1].rating == standing.rating
+        places.append(Place(places[-1].rank if is_tied else rank, player, standing.rating, standing.wins))
+    return places
+
+
+def by_game(season: Season, roster: Roster) -> list[GameFigures]:
+    """For the games that have been played, with the most wins first."""
+    named = _by_name(season, roster)
+    return [found for game in all_games().values() if (found := _of_game(named, game)).players]
+
+
+def of_all_games(database: Database) -> list[GameFigures]:
+    return by_game(Seasons(database).of(EVERYTHING), Roster(database))
+
+
+def head_to_head(standing: Standing, roster: Roster) -> list[HeadToHead]:
+    """Those who were met most often come first."""
+    others = filter(None, map(roster.find, sorted({other for other, _ in standing.meetings})))
+    found = [
+        HeadToHead(other, *(standing.meetings[other.id, sign] for sign in (1, 0, -1))) for other in others
+    ]
+    return sorted(found, key=lambda each: -(each.ahead + each.level + each.behind))
+
+
+def partners(standing: Standing, roster: Roster) -> list[tuple[Player, Share]]:
+    """The best first. One more success and one more failure are assumed, so that 9 of 10 beats 1 of 1."""
+    found = [(other, share) for person, share in standing.partners.items() if (other := roster.find(person))]
+    return sorted(found, key=lambda pair: (-(pair[1].hits + 1) / (pair[1].tries + 2), -pair[1].tries))
 
 
 def tally_labels(game: AnyGame) -> dict[str, Text]:
@@ -69,37 +91,29 @@ def tally_labels(game: AnyGame) -> dict[str, Text]:
     return {tally.name: tally.label for tally in game.tallies(blank)}
 
 
-def of_all_games(database: Database) -> list[GameFigures]:
-    """For the games that have been played, with the most wins first."""
-    return [found for game in all_games().values() if (found := _of_game(database, game)).players]
+def _by_name(season: Season, roster: Roster) -> list[tuple[Player, Standing]]:
+    found = [(player, standing) for person, standing in season.items() if (player := roster.find(person))]
+    return sorted(found, key=lambda pair: name_key(pair[0].name))
 
 
-def _of_game(database: Database, game: AnyGame) -> GameFigures:
-    rows = database.query(
-        f"SELECT * FROM totals WHERE game = ? AND tries > 0 AND {_IS_SOUND} ORDER BY player_key", game.name
-    )
-    shares = defaultdict(
-        Share, {(row["player_key"], row["name"]): Share(row["hits"], row["tries"]) for row in rows}
-    )
-    tried = {row["name"] for row in rows if row["name"] != _WINS}
+def _of_game(named: list[tuple[Player, Standing]], game: AnyGame) -> GameFigures:
+    played = [(player, standing.shares) for player, standing in named if (game.name, WINS) in standing.shares]
+    tried = {
+        name
+        for _, shares in played
+        for (of_game, name), share in shares.items()
+        if of_game == game.name and name != WINS and share.tries
+    }
     labels = {name: label for name, label in tally_labels(game).items() if name in tried}
     labels |= {name: Text("{name}", name=name) for name in sorted(tried - set(labels))}
     players = [
         PlayerFigures(
-            row["player"],
-            shares[row["player_key"], _WINS],
-            [shares[row["player_key"], name] for name in labels],
+            player.id,
+            player.name,
+            shares[game.name, WINS],
+            [shares.get((game.name, name), Share()) for name in labels],
         )
-        for row in rows
-        if row["name"] == _WINS
+        for player, shares in played
     ]
     players.sort(key=lambda player: (-player.wins.hits, player.wins.tries))
-    return GameFigures(game, list(labels.values()), players)
-
-
-def by_match(database: Database) -> dict[tuple[str, int, str], Share]:
-    """The games' own tallies, by match, seat and name."""
-    rows = database.query(
-        f"SELECT match_id, seat, name, hits, tries FROM tallies WHERE name != ? AND {_IS_SOUND}", _WINS
-    )
-    return {(str(match_id), seat, name): Share(hits, tries) for match_id, seat, name, hits, tries in rows}
+    return GameFigures(game, labels, players)

@@ -8,6 +8,7 @@ from itertools import pairwise
 from tablekeeper.core.words import Text
 from tablekeeper.games.values import Refusal, Undo
 from tablekeeper.records.match import Match
+from tablekeeper.records.results import ranks_in
 from tablekeeper.records.store import Entry, MatchStore, Summary, UnreadableMatch
 
 IMPORT_SOURCE = "import"
@@ -91,8 +92,4 @@ def playing_minutes(summary: Summary, entries: Sequence[Entry]) -> int:
 
 
 def ranks(summary: Summary) -> list[int]:
-    """By seat. Equal results share a rank, and the game's own winners come first."""
-    sign = 1 if summary.header.game.fewest_wins(summary.header.options) else -1
-    result = summary.result
-    standings = [(seat not in result["winners"], sign * score) for seat, score in enumerate(result["scores"])]
-    return [1 + sum(other < own for other in standings) for own in standings]
+    return ranks_in(summary.header, summary.result)

@@ -9,9 +9,10 @@ from typing import Literal
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
 from tablekeeper.games.values import Refusal
-from tablekeeper.records import figures, parsing
+from tablekeeper.records import parsing, players, results
 from tablekeeper.records.history import IMPORT_SOURCE
 from tablekeeper.records.match import Match
+from tablekeeper.records.notes import add_notes
 from tablekeeper.records.parsing import Played
 from tablekeeper.records.store import MOST_EVENTS, MatchStore, UnreadableMatch, summary_of
 from tablekeeper.records.tables import table_of
@@ -141,10 +142,12 @@ def _stored_lines(connection: sqlite3.Connection, row: sqlite3.Row) -> list[str]
 
 def _add(connection: sqlite3.Connection, incoming: _Incoming) -> str:
     cursor = connection.execute(
-        "INSERT INTO matches (uuid, header, started_at, result) VALUES (?, ?, ?, '')",
-        (incoming.uuid, incoming.header_line, incoming.stated_start or incoming.now),
+        "INSERT INTO matches (uuid, header, started_at, removed, result) VALUES (?, ?, ?, ?, '')",
+        (incoming.uuid, incoming.header_line, incoming.stated_start or incoming.now, incoming.played.removed),
     )
     match_id = str(cursor.lastrowid)
+    if not incoming.played.bench:
+        players.seat(connection, match_id, incoming.match.header.players, incoming.played.known_as)
     _write(connection, match_id, incoming, after_seq=0)
     return match_id
 
@@ -185,9 +188,7 @@ def _write(connection: sqlite3.Connection, match_id: str, incoming: _Incoming, a
         "INSERT INTO entries VALUES (?, ?, ?, ?, ?)",
         [(match_id, seq, line, IMPORT_SOURCE, incoming.now) for seq, line in lines],
     )
-    connection.execute(
-        "UPDATE matches SET bench = bench OR ?, imported_minutes = ?, result = ? WHERE id = ?",
-        (played.bench, played.minutes, json.dumps(incoming.match.result()), match_id),
-    )
+    connection.execute("UPDATE matches SET imported_minutes = ? WHERE id = ?", (played.minutes, match_id))
     (bench,) = connection.execute("SELECT bench FROM matches WHERE id = ?", (match_id,)).fetchone()
-    figures.record(connection, match_id, incoming.match, is_real=not bench)
+    results.record(connection, match_id, incoming.match, bench=bool(bench) or played.bench)
+    add_notes(connection, match_id, played.notes)

@@ -20,6 +20,8 @@ from tablekeeper.games.values import Event, Record, Undo
 
 FORMAT = 1
 LONGEST_NAME = 100
+LONGEST_NOTE = 1000
+MOST_NOTES = 20
 # Ours nest six deep. Near a thousand, whatever reads the value next would run out of stack.
 _DEEPEST_NESTING = 32
 TOO_DEEP = Text(
@@ -29,6 +31,8 @@ TOO_DEEP = Text(
 _UNSAFE_BARE = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff]")
 
 Model = TypeVar("Model", bound=BaseModel)
+_Name = Annotated[str, StringConstraints(min_length=1, max_length=LONGEST_NAME)]
+_Note = Annotated[str, StringConstraints(min_length=1, max_length=LONGEST_NOTE)]
 
 
 class HeaderFields(Record):
@@ -36,7 +40,7 @@ class HeaderFields(Record):
 
     format: int
     game: str
-    players: tuple[Annotated[str, StringConstraints(min_length=1, max_length=LONGEST_NAME)], ...]
+    players: tuple[_Name, ...]
     options: dict[str, Any] = Field(default_factory=dict)
 
 
@@ -49,6 +53,15 @@ class Played(Record):
     )
     minutes: int = Field(default=0, ge=0, le=1_000_000)
     bench: bool = False
+    # By seat, the players' present names, where those are not the typed ones.
+    known_as: tuple[_Name, ...] = ()
+    notes: tuple[_Note, ...] = Field(default=(), max_length=MOST_NOTES)
+    removed: bool = False
+
+    def as_json(self) -> dict[str, object]:
+        """Release 0.1.0 knows only the first four fields, and can import a match that needs no others."""
+        unused = {name for name in ("known_as", "notes", "removed") if not getattr(self, name)}
+        return self.model_dump(mode="json", exclude=unused)
 
 
 @dataclass(frozen=True)
@@ -128,7 +141,9 @@ def parse_header(fields: dict[str, Any]) -> Header:
     if type(fields.get("format")) is int and fields["format"] != FORMAT:
         raise InputError(Text("This release reads format {known} only. Upgrade tablekeeper.", known=FORMAT))
     header = checked(HeaderFields, {name: value for name, value in fields.items() if name != "played"})
-    parse_played(fields)
+    known_as = parse_played(fields).known_as
+    if known_as and (len(known_as) != len(header.players) or not all(name.strip() for name in known_as)):
+        raise InputError(Text('"played.known_as" needs a name for each player. Correct it, or remove it.'))
     game = find_game(header.game)
     if len(header.players) not in game.seats or not all(name.strip() for name in header.players):
         raise InputError(

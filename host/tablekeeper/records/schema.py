@@ -122,4 +122,70 @@ MIGRATIONS = (
         )
     END;
     """,
+    """
+    -- A removed match is left out of lists and figures, and can be brought back.
+    ALTER TABLE matches ADD COLUMN removed INTEGER NOT NULL DEFAULT 0;
+    -- These three follow from the log. While `game` is null, they and the match's results are yet to be made.
+    ALTER TABLE matches ADD COLUMN game TEXT;
+    ALTER TABLE matches ADD COLUMN progress TEXT;
+    ALTER TABLE matches ADD COLUMN counts INTEGER NOT NULL DEFAULT 0;
+    CREATE INDEX matches_by_start ON matches (started_at);
+    CREATE TABLE notes (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        match_id INTEGER NOT NULL REFERENCES matches (id),
+        text TEXT NOT NULL
+    );
+    CREATE INDEX notes_by_match ON notes (match_id);
+    -- A merge only points one record at another, and so can be undone at any time.
+    CREATE TABLE players (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        name TEXT NOT NULL,
+        -- Until someone chooses the name, it follows the latest way of typing it.
+        is_named INTEGER NOT NULL DEFAULT 0,
+        merged_into INTEGER REFERENCES players (id),
+        -- The record at the end of the merges, which may be this one.
+        person INTEGER REFERENCES players (id)
+    );
+    CREATE TABLE spellings (
+        key TEXT NOT NULL UNIQUE,
+        spelling TEXT NOT NULL,
+        player_id INTEGER NOT NULL REFERENCES players (id)
+    );
+    -- Who sat in each real match. `rank` and `won` hold while the match counts.
+    CREATE TABLE seats (
+        match_id INTEGER NOT NULL REFERENCES matches (id),
+        seat INTEGER NOT NULL,
+        player_id INTEGER NOT NULL REFERENCES players (id),
+        rank INTEGER NOT NULL DEFAULT 0,
+        won INTEGER NOT NULL DEFAULT 0,
+        PRIMARY KEY (match_id, seat)
+    ) WITHOUT ROWID;
+    CREATE INDEX seats_by_player ON seats (player_id);
+    DROP TRIGGER tally_added;
+    DROP TRIGGER tally_removed;
+    DROP TABLE totals;
+    ALTER TABLE tallies RENAME TO earlier_tallies;
+    -- The games' own figures, by seat, of each match that counts.
+    CREATE TABLE tallies (
+        match_id INTEGER NOT NULL REFERENCES matches (id),
+        seat INTEGER NOT NULL,
+        name TEXT NOT NULL,
+        hits INTEGER NOT NULL,
+        tries INTEGER NOT NULL,
+        PRIMARY KEY (match_id, seat, name)
+    ) WITHOUT ROWID;
+    INSERT INTO tallies SELECT match_id, seat, name, hits, tries FROM earlier_tallies WHERE name != '';
+    DROP TABLE earlier_tallies;
+    -- What two seats tried together, once from each side.
+    CREATE TABLE partners (
+        match_id INTEGER NOT NULL REFERENCES matches (id),
+        seat INTEGER NOT NULL,
+        partner INTEGER NOT NULL,
+        hits INTEGER NOT NULL,
+        tries INTEGER NOT NULL,
+        PRIMARY KEY (match_id, seat, partner)
+    ) WITHOUT ROWID;
+    -- Each change to the figures, with the start of the earliest match that it touched.
+    CREATE TABLE revisions (number INTEGER PRIMARY KEY, since TEXT NOT NULL);
+    """,
 )

@@ -12,6 +12,7 @@ from typing import IO
 from tablekeeper.records.connections import connect_read_only
 from tablekeeper.records.database import inspect_file, worded_failures
 from tablekeeper.records.schema import APPLICATION_ID, MIGRATIONS
+from tablekeeper.records.upgrade import upgrade
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,7 @@ def snapshot(path: Path, folder: Path) -> Iterator[Scratch]:
             _copy_rows(path, scratch.connection, name)
         else:
             _remove(name)
-        for script in MIGRATIONS[version:]:
-            scratch.connection.executescript(script)
+        upgrade(scratch.connection, version)
         scratch.connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         scratch.connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
         kept = opened.pop_all()
@@ -68,7 +68,7 @@ def _new(folder: Path) -> Iterator[tuple[Scratch, Path]]:
 
 
 def _copy_rows(path: Path, scratch: sqlite3.Connection, name: Path) -> None:
-    # The triggers would count again what the copied totals hold already.
+    # An earlier format's triggers would count again what the copied totals hold already.
     triggers = scratch.execute("SELECT name, sql FROM sqlite_master WHERE type = 'trigger'").fetchall()
     for trigger, _ in triggers:
         scratch.execute(f"DROP TRIGGER {trigger}")

@@ -14,11 +14,14 @@ from typing import Any
 
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
+from tablekeeper.games.chronicle import Progress
 from tablekeeper.games.values import Event, Refusal
-from tablekeeper.records import figures, parsing
+from tablekeeper.records import parsing, players, results
 from tablekeeper.records.database import Database
 from tablekeeper.records.match import Match
 from tablekeeper.records.parsing import Header
+from tablekeeper.records.revisions import note_change
+from tablekeeper.records.selection import EVERYTHING, Selection
 from tablekeeper.records.tables import MAIN_TABLE, put_on_table, table_of
 from tablekeeper.records.timestamps import Timestamps
 
@@ -81,6 +84,10 @@ class Summary:
     bench: bool
     result: dict[str, Any]
     imported_minutes: int = 0
+    progress: Progress | None = None
+    # Whether it is in the players' figures, unless it is removed.
+    counts: bool = False
+    removed: bool = False
 
 
 @dataclass(frozen=True)
@@ -101,14 +108,23 @@ class MatchStore:
         match = Match.begin(header)
         unique = str(uuid.uuid4())
         with self.timestamps.transaction() as (connection, now):
+            players.refuse_namesakes(connection, header.players)
             cursor = connection.execute(
-                "INSERT INTO matches (uuid, header, started_at, bench, result) VALUES (?, ?, ?, ?, ?)",
-                (unique, parsing.json_line(header.as_json()), now, bench, json.dumps(match.result())),
+                "INSERT INTO matches (uuid, header, started_at, result) VALUES (?, ?, ?, '')",
+                (unique, parsing.json_line(header.as_json()), now),
             )
             match_id = str(cursor.lastrowid)
+            if not bench:
+                players.seat(connection, match_id, header.players)
+            results.record(connection, match_id, match, bench=bench)
             put_on_table(connection, match_id, table)
         self.timestamps.note(match_id, 0)
         return StoredMatch(match_id, unique, match, bench)
+
+    def check_players(self, header: Header) -> None:
+        """Raises what `create` would, for a caller that has something to prepare first."""
+        with self.database.reading() as connection:
+            players.refuse_namesakes(connection, header.players)
 
     def append(
         self,
@@ -144,13 +160,8 @@ class MatchStore:
             )
             if picture is not None:
                 connection.execute("INSERT INTO pictures VALUES (?, ?, ?)", (stored.id, match.seq, picture))
-            if (changed.bench, match.outcome) != (stored.bench, stored.match.outcome):
-                connection.execute(
-                    "UPDATE matches SET bench = ?, result = ? WHERE id = ?",
-                    (changed.bench, json.dumps(match.result()), stored.id),
-                )
-            if match.outcome.finished or stored.match.outcome.finished:
-                figures.record(connection, stored.id, match, is_real=not changed.bench)
+            if match.outcome.finished or _standing(changed) != _standing(stored):
+                results.record(connection, stored.id, match, bench=changed.bench)
         self.timestamps.note(stored.id, stored.match.seq + 1)
         return changed
 
@@ -162,6 +173,13 @@ class MatchStore:
             put_on_table(connection, stored.id, table)
             has_grown = _last_seq(connection, stored.id) != stored.match.seq
         return self.load(stored.id) if has_grown else stored
+
+    def set_removed(self, match_id: str, *, removed: bool) -> None:
+        """Its log stays whole, and so does its place on a table. Even a damaged match can be removed."""
+        self._row(match_id)
+        with self.database.transaction() as connection:
+            connection.execute("UPDATE matches SET removed = ? WHERE id = ?", (removed, match_id))
+            note_change(connection, match_id)
 
     def current_id(self, table: str = MAIN_TABLE) -> str | None:
         rows = self.database.query("SELECT match_id FROM tables WHERE name = ? AND match_id", table)
@@ -175,14 +193,18 @@ class MatchStore:
         row = self._row(match_id)
         return {**summary_of(row).result, "seq": row["seq"]}
 
-    def summaries(self, limit: int = -1, *, up_to: int | None = None) -> list[Summary]:
+    def summaries(self, limit: int = -1, selection: Selection = EVERYTHING) -> list[Summary]:
         """Those of `listing` that can be read."""
-        return [found for found in self.listing(limit, up_to=up_to) if isinstance(found, Summary)]
+        return [found for found in self.listing(limit, selection) if isinstance(found, Summary)]
 
-    def listing(self, limit: int = -1, *, up_to: int | None = None) -> list[Summary | UnreadableMatch]:
+    def listing(
+        self, limit: int = -1, selection: Selection = EVERYTHING, *, up_to: int | None = None
+    ) -> list[Summary | UnreadableMatch]:
         """The newest first. Paging by `up_to`, an ID, costs the same however long the history is."""
+        condition, parameters = selection.condition()
         rows = self.database.query(
-            "SELECT * FROM matches WHERE id <= ? ORDER BY id DESC LIMIT ?",
+            f"SELECT * FROM matches WHERE {condition} AND id <= ? ORDER BY id DESC LIMIT ?",
+            *parameters,
             _LARGEST_ID if up_to is None else up_to,
             limit,
         )
@@ -191,7 +213,7 @@ class MatchStore:
     def last_played(self, game: str) -> Summary | None:
         """The latest real match of that game that can be read, however long ago."""
         rows = self.database.query(
-            "SELECT * FROM matches WHERE NOT bench AND CASE WHEN json_valid(header)"
+            "SELECT * FROM matches WHERE NOT bench AND NOT removed AND CASE WHEN json_valid(header)"
             " THEN json_extract(header, '$.game') = ? END ORDER BY id DESC LIMIT 5",
             game,
         )
@@ -246,9 +268,16 @@ def summary_of(row: sqlite3.Row) -> Summary:
             bool(row["bench"]),
             result,
             int(row["imported_minutes"]),
+            Progress(*map(int, json.loads(row["progress"]))) if row["progress"] else None,
+            bool(row["counts"]),
+            bool(row["removed"]),
         )
     except _DAMAGE as error:
         raise UnreadableMatch(match_id, error) from error
+
+
+def _standing(stored: StoredMatch) -> tuple[object, ...]:
+    return stored.bench, stored.match.outcome, results.progress_of(stored.match)
 
 
 def _listed(row: sqlite3.Row) -> Summary | UnreadableMatch:

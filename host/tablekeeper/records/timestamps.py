@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 
 from tablekeeper.core.clock import WallClock, uptime_s
 from tablekeeper.records.database import Database, StorageError
+from tablekeeper.records.revisions import note_change
 
 _LOOK_EVERY_S = 1.0
 _MOVED = "coalesce(strftime('%Y-%m-%dT%H:%M:%S+00:00', {0}, ?), {0})"
@@ -53,6 +54,7 @@ class Timestamps:
 
     def _move(self, connection: sqlite3.Connection, by_s: int) -> None:
         shift = f"{by_s} seconds"
+        note_change(connection)
         for match_id, seq in self._first_seq.items():
             if seq == 0:
                 start = _MOVED.format("started_at")

@@ -78,6 +78,6 @@ def replay(transcript: Transcript) -> tuple[Match, dict[int, Refusal]]:
 
 
 def format_transcript(header: Header, events: Iterable[Event], played: Played | None = None) -> str:
-    further = {"played": played.model_dump(mode="json")} if played else {}
+    further = {"played": played.as_json()} if played else {}
     lines = [header.as_json() | further, *map(parsing.event_as_json, events)]
     return "".join(f"{parsing.json_line(line)}\n" for line in lines)

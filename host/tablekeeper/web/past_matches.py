@@ -11,8 +11,10 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from tablekeeper.app.assembly import App
 from tablekeeper.records.history import Timeline, timeline_of
-from tablekeeper.records.store import MatchStore
+from tablekeeper.records.store import MatchStore, Summary, UnknownMatch
+from tablekeeper.web.viewer import Viewer
 
 KEPT_REPLAYS = 2
 
@@ -26,6 +28,14 @@ class PastMatches:
     def timeline(self, match_id: str) -> Timeline:
         """For a request that has the turn. A log only grows, so its length identifies a replay."""
         return self._replay(match_id, self._store.result(match_id)["seq"])
+
+
+def visible_summary(app: App, match_id: str, viewer: Viewer) -> Summary:
+    """Only the table's screen still sees a removed match."""
+    summary = app.store.summary(match_id)
+    if summary.removed and not viewer.is_table:
+        raise UnknownMatch(match_id)
+    return summary
 
 
 def past_matches_of(request: Request) -> PastMatches:

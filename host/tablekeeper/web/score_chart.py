@@ -1,4 +1,4 @@
-"""Where the lines of a score chart go: each player's running total, down the score sheet."""
+"""Where the lines of a chart go, such as each player's running total down the score sheet."""
 
 import math
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from tablekeeper.games.values import SheetRow
 
 _WIDTH = 420
 _HEIGHT = 250
-_LEFT = 38
+_LEFT = 44
 _RIGHT = 406
 _TOP = 12
 _BOTTOM = 222
@@ -39,20 +39,25 @@ class Chart:
 
 def score_chart(sheet: Sequence[SheetRow]) -> Chart:
     by_seat = zip(*(row.points for row in sheet), strict=True)
-    totals = [list(accumulate(points, initial=0)) for points in by_seat]
+    return line_chart([list(accumulate(points, initial=0)) for points in by_seat])
+
+
+def line_chart(totals: Sequence[Sequence[int]]) -> Chart:
+    """The lines are of one length, with two points or more."""
+    steps = len(totals[0]) - 1
     levels = _levels(min(map(min, totals)), max(map(max, totals)))
 
     def x_of(row: int) -> float:
-        return round(_LEFT + (_RIGHT - _LEFT) * row / len(sheet), 1)
+        return round(_LEFT + (_RIGHT - _LEFT) * row / steps, 1)
 
     def y_of(total: int) -> float:
         return round(_BOTTOM - (_BOTTOM - _TOP) * (total - levels[0]) / (levels[-1] - levels[0]), 1)
 
-    stride = math.ceil(len(sheet) / _MOST_COLUMN_LABELS)
+    stride = math.ceil(steps / _MOST_COLUMN_LABELS)
     return Chart(
         lines=[[Point(x_of(row), y_of(total), total) for row, total in enumerate(line)] for line in totals],
         levels={level: y_of(level) for level in levels},
-        columns={row: x_of(row) for row in range(stride, len(sheet) + 1, stride)},
+        columns={row: x_of(row) for row in range(stride, steps + 1, stride)},
     )
 
 

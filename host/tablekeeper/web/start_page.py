@@ -10,29 +10,38 @@ from tablekeeper.editions.likeliest import editions_of, likeliest_options
 from tablekeeper.games import all_games
 from tablekeeper.games.protocol import AnyGame
 from tablekeeper.records import parsing
+from tablekeeper.records.roster import Roster
 from tablekeeper.web.rendering import page
 from tablekeeper.web.viewer import Viewer
 
 _RECENT_MATCHES = 20
+_REGULARS = 24
 
 
 def start_page(
     app: App, hosted: HostedTable, viewer: Viewer, game_name: str | None = None, saved: str | None = None
 ) -> Response:
-    recent = [summary for summary in app.store.summaries(_RECENT_MATCHES) if not summary.bench]
-    usual = recent[0].header.game if recent else next(iter(all_games().values()))
+    roster = Roster(app.store.database)
+    recent = [
+        roster.as_known(summary) for summary in app.store.summaries(_RECENT_MATCHES) if not summary.bench
+    ]
+    tables_by_match = app.tables_by_match()
+    # With several tables, the latest players of all are most likely sitting at another.
+    here = [each for each in recent if len(app.tables) == 1 or tables_by_match.get(each.id) == hosted.name]
+    usual = (here or recent)[0].header.game if recent else next(iter(all_games().values()))
     game = parsing.find_game(game_name) if game_name else usual
     return page(
         "start.html",
         viewer,
         game,
-        players=recent[0].header.players[: game.seats[-1]] if recent else (),
-        known_names=sorted({name for summary in recent for name in summary.header.players}),
+        players=here[0].header.players[: game.seats[-1]] if here else (),
+        regulars=[player.name for player in roster.regulars(_REGULARS)],
+        known_names=[player.name for player in roster.everyone()],
         options=likeliest_options(app.store, game),
         editions=_editions(app, game, saved),
         unfinished=[summary for summary in recent if not summary.result["finished"]],
         in_play=hosted.unfinished,
-        tables_by_match=app.tables_by_match(),
+        tables_by_match=tables_by_match,
         supervisor=hosted.supervisor,
     )
 

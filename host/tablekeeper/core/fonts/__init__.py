@@ -8,6 +8,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
 _EMBEDDED = "BIZUDPGothic-Regular"
+FONT_FILE = Path(__file__).with_name(f"{_EMBEDDED}.ttf")
 
 
 def font_for(text: str, latin_font: str) -> str:
@@ -29,6 +30,6 @@ def _nearest(char: str) -> str:
 
 @cache
 def _embedded() -> TTFont:
-    font = TTFont(_EMBEDDED, Path(__file__).with_name(f"{_EMBEDDED}.ttf"))
+    font = TTFont(_EMBEDDED, FONT_FILE)
     pdfmetrics.registerFont(font)
     return font

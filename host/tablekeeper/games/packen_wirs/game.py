@@ -19,6 +19,7 @@ from tablekeeper.games.packen_wirs import (
 )
 from tablekeeper.games.packen_wirs.camera import CAMERA
 from tablekeeper.games.packen_wirs.chance import CHANCE
+from tablekeeper.games.packen_wirs.chronicle import CHRONICLE, sheet
 from tablekeeper.games.packen_wirs.editions import EDITIONS
 from tablekeeper.games.packen_wirs.events import CORRECTIONS, PLAYS, Options
 from tablekeeper.games.packen_wirs.landmarks import LANDMARKS
@@ -26,7 +27,7 @@ from tablekeeper.games.packen_wirs.pending import Pending
 from tablekeeper.games.packen_wirs.state import State
 from tablekeeper.games.practice import PracticePart
 from tablekeeper.games.protocol import Game
-from tablekeeper.games.values import Event, SheetRow
+from tablekeeper.games.values import Event
 
 _OWN_MOVES = (events.Move, events.Lift, events.Rest, events.Ring, events.Pass, events.Helper)
 
@@ -46,12 +47,14 @@ class PackenWirs(Game[State, Options, Pending]):
 
     camera = CAMERA
     chance = CHANCE
+    chronicle = CHRONICLE
     editions = EDITIONS
     landmarks = LANDMARKS
 
     start = staticmethod(rules.start)
     apply = staticmethod(rules.apply)
     outcome = staticmethod(scoring.outcome)
+    sheet = staticmethod(sheet)
     explain = staticmethod(words.explain)
     describe = staticmethod(words.describe)
     reading = staticmethod(inputs.reading)
@@ -71,13 +74,6 @@ class PackenWirs(Game[State, Options, Pending]):
         from tablekeeper.games.packen_wirs.practice import PRACTICE
 
         return PRACTICE
-
-    def sheet(self, state: State) -> Sequence[SheetRow]:
-        rows = [
-            SheetRow(labels.named(state.edition, done.load.card), scoring.payout(done, state.seats))
-            for done in scoring.judged(state)
-        ]
-        return [*rows, SheetRow(Text("Adjusted"), state.adjustments)] if any(state.adjustments) else rows
 
     def tallies(self, state: State) -> Sequence[values.Tally]:
         return [values.Tally("deliveries", Text("Clean deliveries"), *scoring.clean_carries(state))]

@@ -8,8 +8,9 @@ from tablekeeper.games import values
 from tablekeeper.games.lesson import LessonPart
 from tablekeeper.games.practice import PracticePart
 from tablekeeper.games.protocol import Game
-from tablekeeper.games.values import Event, SheetRow
+from tablekeeper.games.values import Event
 from tablekeeper.games.xactika import events, inputs, rules, scoring, signals, view, virtual, words
+from tablekeeper.games.xactika.chronicle import CHRONICLE, sheet
 from tablekeeper.games.xactika.deck import DECK
 from tablekeeper.games.xactika.events import CORRECTIONS, PLAYS, Options
 from tablekeeper.games.xactika.inputs import Pending
@@ -25,11 +26,13 @@ class Xactika(Game[State, Options, Pending]):
     corrections = CORRECTIONS
     idle = Pending()
     menu_position = 1
+    chronicle = CHRONICLE
     plain_words = words.PLAIN_WORDS
 
     start = staticmethod(rules.start)
     apply = staticmethod(rules.apply)
     outcome = staticmethod(scoring.outcome)
+    sheet = staticmethod(sheet)
     explain = staticmethod(words.explain)
     describe = staticmethod(words.describe)
     reading = staticmethod(inputs.reading)
@@ -50,13 +53,6 @@ class Xactika(Game[State, Options, Pending]):
         from tablekeeper.games.xactika.practice import PRACTICE
 
         return PRACTICE
-
-    def sheet(self, state: State) -> Sequence[SheetRow]:
-        rows = [
-            SheetRow(Text("Round {round}", round=played.number), scoring.round_points(played, state.options))
-            for played in scoring.scored_rounds(state)
-        ]
-        return [*rows, SheetRow(Text("Adjusted"), state.adjustments)] if any(state.adjustments) else rows
 
     def fewest_wins(self, options: Options) -> bool:
         return options.variant == "low"

@@ -30,7 +30,7 @@ MODULES = {
     "clock": ("clock",),
     "tags": ("tags", "tags_enrolment", "touches"),
     "editions": ("editions",),
-    "history": ("history", "history_files"),
+    "history": ("history", "history_files", "history_players", "history_reports"),
     "learn": ("learn",),
 }
 

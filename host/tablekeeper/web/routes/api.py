@@ -78,7 +78,9 @@ async def start_match(fields: Fields, app: TheApp, table: str = MAIN_TABLE) -> C
     An unfinished match on that table is set aside, not lost.
     """
     header = parsing.parse_header(fields)
-    hosted = app.find_table(table) or await asyncio.to_thread(app.add_table, table)
+    if (hosted := app.find_table(table)) is None:
+        await asyncio.to_thread(app.store.check_players, header)
+        hosted = await asyncio.to_thread(app.add_table, table)
     return Created(id=(await hosted.change_match(lambda chosen: chosen.start(header))).id)
 
 

@@ -12,11 +12,14 @@ from tablekeeper.core import files
 from tablekeeper.core.words import Text
 from tablekeeper.records import backup, exports, transcript
 from tablekeeper.records.importing import import_transcript
+from tablekeeper.records.roster import Roster
 from tablekeeper.records.store import Summary
 from tablekeeper.web.bodies import Upload
 from tablekeeper.web.context import TheApp
+from tablekeeper.web.downloads import saved_as
 from tablekeeper.web.encodings import with_encoding
 from tablekeeper.web.failures import Failure
+from tablekeeper.web.filters import Filtered
 from tablekeeper.web.past_matches import IN_TURN, InTurn
 from tablekeeper.web.rendering import page
 from tablekeeper.web.viewer import Viewing
@@ -30,25 +33,26 @@ def files_page(viewer: Viewing) -> Response:
 
 
 @router.get("/results.csv", dependencies=[IN_TURN])
-def results(app: TheApp) -> Response:
-    data = exports.results_csv(app.store)
-    return Response(data, media_type="text/csv", headers=_saved_as("tablekeeper-results.csv"))
+def results(app: TheApp, viewer: Viewing, selection: Filtered) -> Response:
+    data = exports.results_csv(app.store, viewer.translator(), selection)
+    return Response(data, media_type="text/csv", headers=saved_as("tablekeeper-results.csv"))
 
 
 @router.get("/matches/{match_id}/transcript.jsonl", dependencies=[IN_TURN])
 def match_transcript(match_id: str, app: TheApp) -> Response:
     summary = app.store.summary(match_id)
     text = exports.transcript_of(app.store, summary)
-    return Response(text, media_type="application/jsonl", headers=_saved_as(f"{_stem(summary)}.jsonl"))
+    return Response(text, media_type="application/jsonl", headers=saved_as(f"{_stem(summary)}.jsonl"))
 
 
 @router.get("/matches/{match_id}/sheet.csv")
-def score_sheet(match_id: str, past: InTurn, viewer: Viewing) -> Response:
+def score_sheet(match_id: str, past: InTurn, app: TheApp, viewer: Viewing) -> Response:
     timeline = past.timeline(match_id)
     summary = timeline.summary
     match = timeline.match
-    data = exports.score_sheet_csv(match, viewer.translator(match.game))
-    return Response(data, media_type="text/csv", headers=_saved_as(f"{_stem(summary)}.csv"))
+    names = Roster(app.store.database).as_known(summary).header.players
+    data = exports.score_sheet_csv(match, viewer.translator(match.game), names)
+    return Response(data, media_type="text/csv", headers=saved_as(f"{_stem(summary)}.csv"))
 
 
 @router.get("/matches/{match_id}/pictures/{seq}.jpg")
@@ -63,7 +67,7 @@ def picture(match_id: str, seq: Annotated[int, InPath(ge=1, lt=2**63)], app: The
 def download_backup() -> Response:
     file = backup.open_backup()
     size_bytes = os.fstat(file.fileno()).st_size
-    headers = {**_saved_as(backup.default_name()), "Content-Length": str(size_bytes)}
+    headers = {**saved_as(backup.default_name()), "Content-Length": str(size_bytes)}
     return StreamingResponse(_chunks(file), media_type="application/zip", headers=headers)
 
 
@@ -89,7 +93,3 @@ def import_match(
 
 def _stem(summary: Summary) -> str:
     return f"{summary.header.game.name}-{summary.started_at.astimezone():%Y-%m-%d}-{summary.id}"
-
-
-def _saved_as(name: str) -> dict[str, str]:
-    return {"Content-Disposition": f'attachment; filename="{name}"'}

@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
 
-from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
 from tablekeeper.records import parsing
 from tablekeeper.records.store import StoredMatch
@@ -53,6 +52,7 @@ async def start(
     is_virtual = form.mode in ("virtual", "watch")
     if is_virtual:
         await prepare_virtual_match(hosted)
+    await asyncio.to_thread(app.store.check_players, header)
     if form.mode == "new_table":
         hosted = await asyncio.to_thread(app.add_table)
 
@@ -80,6 +80,4 @@ def _names(form: _StartForm, viewer: Viewer) -> list[str]:
     if form.mode in ("virtual", "watch") and not names:
         count = min(_VIRTUAL_PLAYERS, parsing.find_game(form.game).seats[-1])
         return [viewer.translator()("Player {number}", number=seat + 1) for seat in range(count)]
-    if twice := next((name for name in names if names.count(name) > 1), None):
-        raise InputError(Text("Two players are called {name}. Add an initial to one.", name=twice))
     return names

@@ -1,4 +1,4 @@
-// The replay's controls, and the form that imports a transcript.
+// The replay's controls, the form that imports a transcript, and copying a report.
 import { atThisTable } from "./address.js";
 import { showToast } from "./controls.js";
 
@@ -101,5 +101,12 @@ function driveImport(form) {
   });
 }
 
+// The newer clipboard call needs HTTPS, which the table's network lacks.
+function copyMarkdown({ target }) {
+  byId("markdown").select();
+  if (document.execCommand("copy")) target.textContent = target.dataset.done;
+}
+
+byId("copy")?.addEventListener("click", copyMarkdown);
 if (byId("step")) driveReplay(byId("step"));
 if (byId("import")) driveImport(byId("import"));
