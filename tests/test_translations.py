@@ -1,3 +1,4 @@
+import re
 from collections import defaultdict
 from pathlib import Path
 from string import Formatter
@@ -8,6 +9,7 @@ from babel.messages.pofile import read_po
 
 import tablekeeper
 from tablekeeper.core.words import Text, Translator, catalogue, catalogue_files
+from tablekeeper.games import all_games
 
 PACKAGE = Path(tablekeeper.__file__).parent
 KEYWORDS = {"Text": (1,), "counted": (1,), "_": (1,)}
@@ -63,3 +65,20 @@ def test_a_counted_sentence_takes_each_languages_own_form():
     floors = [Text.counted("{count} floor", "{count} floors", count) for count in (0, 1, 2)]
     assert [str(text) for text in floors] == ["0 floors", "1 floor", "2 floors"]
     assert [Translator("ja").say(text) for text in floors] == ["0階建て", "1階建て", "2階建て"]
+
+
+@pytest.mark.parametrize(
+    ("language", "jargon"),
+    [
+        ("ja", "リード|フォロー|ディーラー|スート|トリック|ターンを.{0,6}取"),
+        ("en", r"(take|took)s? (\w+ ){0,2}turn"),
+    ],
+)
+def test_plain_words_leave_no_card_players_term_and_nobody_takes_turns(language, jargon):
+    game = all_games()["xactika"]
+    plain = Translator(language, game.plain_words[language])
+    sentences = [
+        plain(re.sub(r"\{.*?\}", "0", catalogue(language).get(template, (template,))[0]))
+        for template in templates_in(game.folder.rglob("*"))
+    ]
+    assert [sentence for sentence in sentences if re.search(jargon, sentence)] == []

@@ -37,6 +37,26 @@ def test_a_phone_takes_a_seat_bids_calls_and_sees_its_own_hand(visit, photograph
         expect(table.locator(".x-call")).to_contain_text(cube)
 
 
+def test_a_virtual_hand_is_on_its_owners_phone_only_and_is_played_from_there(visit, photograph):
+    with server_thread(lan=True, bench=True) as server:
+        server.send(server.start(header()), {"do": "start_round"})
+        table = visit(server.url)
+        stranger = visit(server.url, PHONE, extra_http_headers=ELSEWHERE)
+        expect(stranger.locator(".yours")).to_contain_text("To take a seat, scan")
+        expect(table.locator(".pile button")).to_have_count(8)
+        phone = visit(
+            f"{server.url}/join/{server.hosted.seats.joining.code()}", PHONE, extra_http_headers=ELSEWHERE
+        )
+        phone.get_by_role("button", name="Aki").press("Enter")
+        expect(table.locator(".virtual")).to_contain_text("The hand of Aki is on their phone.")
+        assert (table.locator(".x-card").count(), stranger.locator(".x-card").count()) == (0, 0)
+        expect(phone.locator(".pile button")).to_have_count(8)
+        photograph(phone, "virtual-hand-phone")
+        phone.locator(".pile button").first.press("Enter")
+        expect(phone.locator(".yours")).to_have_text("Call a suit.")
+        expect(phone.locator(".pile span.face")).to_have_count(7)
+
+
 def tab_to(page, label):
     for _ in range(60):
         if page.evaluate("document.activeElement.name || document.activeElement.textContent.trim()") == label:
@@ -52,7 +72,7 @@ def test_a_match_by_keyboard_alone(server, visit):
     tab_to(page, "options.rounds")
     page.keyboard.type("1\n")
     expect(page.locator("#live")).to_be_visible()
-    for seq, label in enumerate(["Play round 1", "Aki", *["Ben"] * 7], 1):
+    for seq, label in enumerate(["Aki", *["Ben"] * 7], 2):
         tab_to(page, label)
         page.keyboard.press("Enter")
         expect(page.locator("#live")).to_have_attribute("data-seq", str(seq))

@@ -53,8 +53,9 @@ def test_a_whole_match_goes_through_the_benchs_reader(server, visit, photograph)
     start(page, "Try the virtual table")
     hands = Hands(page, server)
     photograph(page, "packen-load")
-    for card in ("furniture-Armchair", "chip-1", "furniture-Sofa", "chip-4", "furniture-Dresser", "chip-4"):
-        hands.slide(card)
+    for card in ("furniture-Armchair", "chip-1", "furniture-Sofa", "chip-4", "chip-4"):
+        # The last mover and the one cheapest card leave nothing to ask.
+        hands.slide(card, entries=2 if card == "furniture-Sofa" else 1)
 
     hands.walk(3, "Blue ↑")
     hands.slide("break")
@@ -69,24 +70,22 @@ def test_a_whole_match_goes_through_the_benchs_reader(server, visit, photograph)
     hands.tap("^Ring")
     photograph(page, "packen-helper")
     hands.tap("Aki")
-    hands.tap("Delivered")
+    hands.tap("Delivered", entries=2)
     assert money(page) == [4, 4, 0], "green rode the lift, so no bonus is asked for"
-    hands.slide("furniture-Wardrobe")
+    hands.slide("furniture-Wardrobe", entries=0)
 
     hands.walk(3, "Red ↑")
     hands.tap("^Ring")
     hands.tap("Aki")
-    hands.tap("Dropped")
-    hands.slide("furniture-Piano")
+    hands.tap("Dropped", entries=2)
     for _ in range(2):
         hands.walk(7, "Blue ↑")
         hands.tap("^Ring")
     hands.tap("千夏")
     hands.tap("Delivered")
     photograph(page, "packen-bonus")
-    hands.tap("^2$")
+    hands.tap("^2$", entries=2)
     assert money(page) == [4, 9, 3]
-    hands.slide("furniture-Dining set")
 
     for mover, helper in (("Blue", "Aki"), ("Green", "千夏")):
         hands.walk(3, f"{mover} ↑")
@@ -103,10 +102,10 @@ def test_touch_alone_on_a_small_japanese_screen_with_a_fix_and_an_undo(server, v
     match_id = server.start(header(seats=5, edition=edition(draws=(2, 0, 0, 0)), bag_buttons=0))
     page = visit(server.url, PHONE, "ja")
     hands = Hands(page, server)
-    for card in "abc":
-        hands.tap(f"^{card}（")
+    hands.tap("^a（")
+    hands.tap("^b（", entries=2)
     page.get_by_text("チップを記録する").click()
-    page.locator(".p-more").get_by_role("button", name="3").first.click()
+    page.locator(".p-more").get_by_role("button", name="Flat 3").first.click()
     expect(page.locator('[data-mover="red"]')).to_contain_text("チップ記録済み")
     page.locator("#fix").click()
     page.get_by_text("チップを読み間違えた").click()
@@ -125,7 +124,7 @@ def test_touch_alone_on_a_small_japanese_screen_with_a_fix_and_an_undo(server, v
     page.locator("#undo").press("Enter")
     hands.tap("Emi")
     hands.tap("搬入成功")
-    hands.tap("2回引く")
+    hands.tap("2回引く", entries=2)
     assert (len(asked), server.result(match_id)["scores"]) == (1, [4, 0, 0, 0, 2])
 
 
@@ -134,12 +133,26 @@ def test_a_refereed_match_asks_only_about_deliveries(server, visit, photograph):
     page = visit(server.url)
     hands = Hands(page, server)
     hands.tap("Björn", entries=0)
-    for answer in ("b, paying 5", "Aki", "Delivered"):
+    photograph(page, "packen-referee-card")
+    hands.tap("b, paying 5", entries=0)
+    for answer in ("Flat 3", "Aki", "Delivered"):
         hands.tap(answer)
     photograph(page, "packen-referee")
     hands.tap("^1$")
     expect(page.locator(".prompt")).to_have_text("★ Björn wins!")
     assert (money(page), page.locator(".p-building").count()) == ([5, 6, 0], 0)
+
+
+def test_with_no_edition_the_table_types_the_pay(server, visit, photograph):
+    server.start({**header(), "options": {"referee_only": True}})
+    page = visit(server.url, PHONE, "ja")
+    hands = Hands(page, server)
+    hands.tap("Björn", entries=0)
+    page.locator('input[name="value"]').fill("9")
+    photograph(page, "packen-typed-pay")
+    for answer in ("OK", "Aki", "搬入成功", "^7$"):
+        hands.tap(answer)
+    assert money(page) == [9, 16, 0]
 
 
 def test_a_game_can_be_watched_to_its_end(server, visit):

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tablekeeper.records.database import Database, database_path
@@ -52,7 +53,7 @@ def test_a_whole_match_goes_through_the_simulated_chip_to_the_winner(server, vis
         elif event["do"] == "bid":
             press(page, str(event["tricks"]))
         else:
-            press(page, re.compile("^Play round"))
+            continue  # The first bid starts the round.
         reach(page, seq)
         if seq in (3, 41, 44):
             photograph(page, f"xactika-{seq}")
@@ -68,19 +69,19 @@ def test_a_phone_keeps_score_with_one_tap_a_trick_or_one_a_player(server, visit,
     page = visit(server.url, PHONE, "ja")
     photograph(page, "start-phone-ja")
     start_from_page(page, "実際の対戦を記録する", rounds=2)
-    press(page, "第1ラウンドを始める")
-    for seq, seat in enumerate([0, 2, 2, 1, 2, 0, 2, 2], 1):
-        reach(page, seq)
+    for seq, seat in enumerate([0, 2, 2, 1, 2, 0, 2, 2], 2):
         press(page, NAMES[seat])
-    press(page, "第2ラウンドを始める")
-    reach(page, 10)
+        reach(page, seq)
     photograph(page, "touch-phone-ja")
     press(page, "まとめて")
     for seat, count in enumerate([3, 3, 3]):
-        page.locator(f'input[name="tricks[{seat}]"][value="{count}"]').click()
-    expect(page.locator(".notice.refused").first).to_contain_text("合計が8")
+        page.locator(f'[data-seat="{seat}"] button').nth(count).click()
+    expect(page.locator(".x-save")).to_contain_text("合計が8ではなく9")
     photograph(page, "counts-phone-ja")
-    page.locator('input[name="tricks[1]"][value="2"]').click()
+    page.locator('[data-seat="1"] button').nth(2).click()
+    expect(page.locator("#save-counts")).to_be_enabled()
+    assert server.result("1")["scores"] == [2, 1, 5]
+    press(page, "OK")
     expect(page.locator(".prompt")).to_have_text("★ 千夏の優勝！")
     assert server.result("1")["scores"] == [5, 3, 8]
     assert not server.store.summary("1").bench
@@ -130,6 +131,89 @@ def test_a_double_tap_counts_once(server, visit):
     press(page, "Aki")
     reach(page, 3)
     assert server.loop.snapshot.stored.match.state.round.tricks_won == (1, 1, 0)
+
+
+@pytest.mark.parametrize("gap_ms", [60, 600])
+def test_a_double_tap_does_not_spill_into_the_next_card(server, visit, gap_ms):
+    server.send(server.start(header()), START, *moves("3121 ball"))
+    page = visit(server.url, PHONE)
+    press(page, "Each card")
+    for name in ("ball", "cube", "cone", "star"):
+        (last := page.locator(f'#live input[name="card~{name}"][value="3"]')).tap()
+    page.wait_for_timeout(gap_ms)
+    last.tap()
+    reach(page, 4)
+    expect(page.locator('[data-panel="cards"] :checked')).to_have_count(0)
+    pick(page.locator('[data-panel="cards"]'), "3111")
+    reach(page, 5)
+    assert list(server.loop.snapshot.stored.match.state.round.owners) == ["3121", "3333", "3111"]
+
+
+def test_a_changed_winner_asks_who_led(server, visit, photograph):
+    server.send(
+        server.start(header()), START, *moves("1121 ball 1211 1213 3223 ball 3312 3112 2313 ball 2123 2111")
+    )
+    page = visit(server.url)
+    press(page, "✎ Fix")
+    page.get_by_text("A card is wrong").click()
+    form = page.locator("details[open] form")
+    form.locator('input[value="1211"]').check()
+    pick(form, "1333", "by")
+    press(page, "Show the effect")
+    for name in ("Ben", "千夏"):
+        page.locator(".answers").get_by_role("button", name=name).press("Enter")
+        expect(page.locator(".answers [aria-pressed=true]")).to_have_text(name)
+    photograph(page, "fix-who-led")
+    page.get_by_role("button", name="Make this change").press("Enter")
+    expect(page.locator(".x-count")).to_have_text(["0", "1", "2"])
+
+
+def test_a_revoke_is_announced_in_sight_and_can_be_mended_from_there(server, visit, photograph):
+    match_id = server.start(header(revoke_penalty=2))
+    server.send(match_id, START, *moves("3333 ball 2222 3111  3332 star 3112"))
+    page = visit(server.url, PHONE)
+    expect(page.locator(".x-accusation")).to_be_in_viewport(ratio=1)
+    photograph(page, "revoke-phone")
+    for seq, answer in enumerate(
+        ("Swap the two cards", "Take play back", "It was a misread", "Let it stand")
+    ):
+        page.locator("#live").get_by_role("button", name=answer).press("Enter")
+        if seq < 2:
+            page.get_by_role("button", name="Make this change").press("Enter")
+        expect(page.locator(".x-accusation")).to_have_count(0)
+        assert len(server.result(match_id)["revokes"]) == (answer == "Let it stand")
+        server.send(match_id, {"do": "undo"})
+        reach(page, 10 + 2 * seq)
+
+
+def test_a_match_is_ended_and_lengthened_on_the_page_and_in_the_history(server, visit, photograph):
+    match_id = server.start(header())
+    server.send(match_id, START, {"do": "round_tricks", "tricks": [1, 5, 2]})
+    page = visit(server.url)
+    page.on("dialog", lambda dialog: dialog.accept())
+    press(page, "End the match now")
+    expect(page.locator(".prompt")).to_have_text("★ Ben wins!")
+    photograph(page, "ended-early")
+    press(page, "One more round")
+    expect(page.locator(".felt")).to_contain_text("Round 1 of 2")
+    server.start(header())
+    page.goto(f"{server.url}/history/matches/{match_id}")
+    press(page, "End the match now")
+    expect(page.locator(".prompt")).to_have_text("★ Ben wins!")
+    photograph(page, "ended-early-history")
+    press(page, "↶ Undo: The match is ended early")
+    expect(page.locator(".prompt")).to_have_count(0)
+
+
+def test_the_virtual_pad_offers_the_followers_hand_before_the_call_and_holds_ok(server, visit):
+    page = visit(server.url)
+    start_from_page(page, "Try the virtual table")
+    press(page, "Play round 1")
+    page.locator(".pile button").first.click()
+    expect(page.locator(".virtual")).to_contain_text("The hand of Ben")
+    page.locator("[data-held]").click(delay=1300)
+    expect(page.locator("#live .notice")).to_contain_text("Undone: Aki plays")
+    assert server.result("1")["seq"] == 3
 
 
 def test_a_correction_shows_its_effect_before_it_is_made(server, visit, photograph):

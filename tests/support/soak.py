@@ -86,7 +86,9 @@ def script(header, draw):
         pending = reaction.pending
         for event in reaction.events:
             match = match.after(event)
-            yield event, sensed.name if isinstance(sensed, Card) and event.do in BY_PAD else None
+            # After a card, the table would add what goes without saying, and the script spells that out.
+            by_pad = isinstance(sensed, Card) and event.do in BY_PAD and not game.follow_up(match.state)
+            yield event, sensed.name if by_pad else None
             if draw.random() < 0.03:
                 yield from [(Undo(), None), (event, None)]
 

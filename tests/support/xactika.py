@@ -82,3 +82,11 @@ def _honest_tricks(draw, hands, leader, events):
         leader = winner
         winners.append(winner)
     return winners
+
+
+def lays(text):
+    """`lays("0:3121 1:3111 ball")` is two cards on their seats' readers, and a call."""
+    return [
+        {"do": "lay", "seat": int(word[:-5]), "card": word[-4:]} if ":" in word else moves(word)[0]
+        for word in text.split()
+    ]

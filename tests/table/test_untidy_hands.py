@@ -181,7 +181,7 @@ def test_a_card_during_the_bids_is_refused_and_not_kept(table):
     table.start(header(variant="bid"), START)
     table.slide("3121")
     assert table.notice == "The bids come first. Enter the bid of Aki."
-    table.press("up", "up", "up", "down", "ok", "down", "ok", *["up"] * 6, "ok")
+    table.press("up", "down", "down", "ok", *["down"] * 4, "ok", *["up"] * 3, "ok")
     assert table.notice == "The bids may not add up to 8. Choose another number."
     table.press("up", "ok")
     assert (table.round.bids, table.round.owners) == ((2, 0, 7), {})

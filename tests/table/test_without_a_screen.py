@@ -91,23 +91,26 @@ def seat_leds(seat, colour):
 
 
 def expected_for_xactika(match, pending):
-    current = match.state.round
+    current = match.state.coming_round
     if match.outcome.finished:
         return {led: GOLD for seat in match.outcome.winners for led in seat_leds(seat, GOLD)}
-    if not match.state.in_round:
+    if not match.state.in_round and pending.number is None:
         return seat_leds((len(match.state.rounds) + 2) % 3, BLUE)
     expected = seat_leds(current.turn, BLUE if current.phase == "deal" else WHITE)
     if trick := current.open_trick.shape and current.open_trick:
         shape_led = {"ball": 3, "cube": 9, "cone": 15, "star": 21}[trick.shape]
         return {shape_led: VIOLET} | seat_leds(trick.best_seat, GREEN) | expected
-    return expected | dict.fromkeys(range(pending.number or 0), GOLD)
+    likeliest = 2 if current.forbidden_bid == 3 else 3
+    bid = (likeliest if pending.number is None else pending.number) if current.phase == "bid" else 0
+    return expected | dict.fromkeys(range(bid), GOLD)
 
 
 def test_xactika_from_the_first_card_to_the_winner(rig):
     # Held, the LEDs do not blink, so one look at them is enough.
     rig.devices.lights.hold(True)
     rig.start(header(variant="bid", rounds=2))
-    rig.push("up")
+    rig.push("more")
+    rig.push("ok")
     while not rig.match.outcome.finished:
         rig.play_one_move()
         expected = expected_for_xactika(rig.match, rig.loop.snapshot.pending)

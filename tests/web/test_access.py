@@ -77,6 +77,14 @@ PUBLIC = re.compile(
     r"history(/players(/\{record\})?|/report(.zip)?|/matches/\{match_id\}(/replay|/notes)?)?)"
 )
 
+# Well formed, so that a route which a phone may use is seen to refuse what is not that phone's to do.
+BODIES = {
+    "/seats": {"seat": 0},
+    "/enter": {**UNDO, "after": 1 + len(HANDS)},
+    "/choose": {"name": "count", "value": 1, "seat": 0, "after": 1 + len(HANDS)},
+    "/own": {"card": "3333"},
+}
+
 
 @pytest.mark.parametrize("seat", [None, 1])
 def test_every_other_route_is_closed_to_strangers_and_to_phones(server, seat):
@@ -84,10 +92,10 @@ def test_every_other_route_is_closed_to_strangers_and_to_phones(server, seat):
     closed = [(method, path) for method, path in all_routes(client) if not PUBLIC.fullmatch(path)]
     assert ("POST", "/page/preview") in closed
     for method, path in closed:
-        answer = client.request(
-            method, re.sub(r"\{.*?\}", "1", path), json={"seat": 0} if "seats" in path else UNDO
-        )
+        body = next((body for word, body in BODIES.items() if word in path), UNDO)
+        answer = client.request(method, re.sub(r"\{.*?\}", "1", path), json=body)
         assert answer.json()["code"] in (
+            *(["real_match"] if seat and path == "/page/virtual/own" else []),
             "not_paired",
             "not_joined",
             "wrong_code",

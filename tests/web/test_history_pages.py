@@ -148,7 +148,8 @@ def test_a_rematch_is_of_the_same_kind_and_a_double_tap_starts_one(app, store, k
 def test_what_is_offered_after_a_match_leads_somewhere(app, store):
     store_match(store, HEADER)
     at_table, on_phone = (
-        render("afterwards.html", Viewer("en", False, is_table), match_id="1") for is_table in (True, False)
+        render("afterwards.html", Viewer("en", False, is_table), match_id="1", offers=())
+        for is_table in (True, False)
     )
     assert "Running totals" in text_of(app.client.get(re.search('href="([^"]+)"', at_table)[1]))
     app.client.post(re.search('data-post="([^"]+)"', at_table)[1])

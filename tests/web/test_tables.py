@@ -105,7 +105,7 @@ def test_a_closed_tables_match_is_kept_and_its_pages_act_on_no_other(server):
     assert server.client.post("/page/tables/close", json={"name": "main", "sure": True}).status_code == 422
     server.app.add_table("window")
     assert server.client.post(f"/api/matches/{match_id}/resume?table=window").status_code == 200
-    assert "You are" not in phone.get("/?table=window").text
+    assert "You are watching" in phone.get("/?table=window").text
 
 
 def test_a_phone_has_its_seat_and_its_secrets_at_its_own_table_alone(server):

@@ -37,9 +37,11 @@ class BenchPanel:
         self.panel = Panel(settings, factory, on_press, button_clock=self._clock, buzzer_clock=buzzer_clock)
 
     def press(self, name: str) -> None:
-        """Taps a button. "undo" and "shutdown" hold the buttons that give them."""
+        """Taps a button. "undo", "more" and "shutdown" work the buttons that give them."""
         if name == "undo":
             self.hold("ok")
+        elif name == "more":
+            self.hold(*ARROWS, duration_s=TAP_S)
         elif name == "shutdown":
             self.hold(*ARROWS, duration_s=SHUTDOWN_HOLD_S + TAP_S)
         else:

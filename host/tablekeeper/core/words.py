@@ -87,6 +87,8 @@ class Translator:
         # Before the facts go in, so that a player called Rounder keeps their name.
         parts = _PLACEHOLDER.split(template)
         for term, plain in self._glossary.items():
+            if not any(term in part for part in parts[::2]):
+                continue
             pattern = re.compile(f"(?<![A-Za-z]){re.escape(term)}")
             parts[::2] = [pattern.sub(plain, part) for part in parts[::2]]
         return "".join(parts)

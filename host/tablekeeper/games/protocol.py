@@ -15,12 +15,15 @@ from tablekeeper.games.editions import EditionsPart
 from tablekeeper.games.landmarks import LandmarksPart
 from tablekeeper.games.lesson import LessonPart
 from tablekeeper.games.practice import PracticePart
+from tablekeeper.games.seat_readers import SeatReadersPart
 from tablekeeper.games.values import (
     Card,
+    Clarification,
     Cue,
     Event,
     Input,
     Light,
+    Offer,
     Outcome,
     PendingT,
     Pile,
@@ -49,6 +52,8 @@ class Game(ABC, Generic[StateT, OptionsT, PendingT]):
     idle: PendingT
     # Whether the box holds several cards of one name.
     repeats_cards: bool = False
+    # The names of the choices that a seated phone may make for its own seat.
+    phone_choices: tuple[str, ...] = ()
     menu_position: int = 100
     # For each language, the terms that the "plain words" setting swaps.
     plain_words: Mapping[str, Mapping[str, str]] = MappingProxyType({})
@@ -59,6 +64,7 @@ class Game(ABC, Generic[StateT, OptionsT, PendingT]):
     chronicle: ChroniclePart | None = None
     editions: EditionsPart | None = None
     landmarks: LandmarksPart | None = None
+    seat_readers: SeatReadersPart | None = None
 
     # These two are properties, so that a game can load its bots on first use.
 
@@ -129,6 +135,24 @@ class Game(ABC, Generic[StateT, OptionsT, PendingT]):
 
     def react(self, state: StateT, pending: PendingT, sensed: Input) -> Reaction[PendingT]:
         return Reaction(pending)
+
+    # What people need not enter. A program or a transcript spells all of it out.
+
+    def lead_in(self, state: StateT, event: Event) -> Sequence[Event]:
+        """What must have happened before this event, such as the start of a round."""
+        return ()
+
+    def follow_up(self, state: StateT) -> Event | None:
+        """The answer to a question that has only one."""
+        return None
+
+    def offers(self, state: StateT) -> Sequence[Offer]:
+        """For the page, and for the panel's two arrows pressed together. Each is legal now."""
+        return ()
+
+    def clarify(self, state: StateT, correction: Event) -> Clarification:
+        """Raises `Refusal`."""
+        return Clarification(correction)
 
     # Output
 

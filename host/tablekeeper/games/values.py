@@ -77,9 +77,10 @@ class Tally:
 
 @dataclass(frozen=True)
 class Card:
-    """A tagged card or chip crossed the pad."""
+    """A tagged card or chip crossed the pad, or was laid on a seat's own reader."""
 
     name: str
+    seat: int | None = None
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,8 @@ class Choice:
 
     name: str
     value: str | int | None = None
+    # Whom it is about. From a phone, this is always its own seat.
+    seat: int | None = None
 
 
 @dataclass(frozen=True)
@@ -148,9 +151,34 @@ class Cue:
 class Pile:
     """Cards that lie on the virtual table, ready to be slid over its pad."""
 
-    label: Text
+    # What it is called, or the seat whose hand it is.
+    owner: Text | int
     cards: tuple[str, ...]
     face_down: bool = False
+    # Whether one of them can be played now, and those that the rules would not allow.
+    is_due: bool = True
+    barred: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Offer:
+    """Something that the table seldom wants, and so is asked about before it is done."""
+
+    event: Event
+    label: Text
+    question: Text
+    # The game's own board has a button for it already.
+    is_on_board: bool = False
+
+
+@dataclass(frozen=True)
+class Clarification:
+    """A correction as the table most likely means it, and a question if it could mean another."""
+
+    event: Event
+    question: Text | None = None
+    # By seat, the correction that this answer makes of it.
+    answers: tuple[Event, ...] = ()
 
 
 def best_seats(scores: tuple[int, ...], *, fewest_wins: bool = False) -> tuple[int, ...]:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
 from tablekeeper.games.protocol import AnyGame
+from tablekeeper.games.values import Offer
 from tablekeeper.records.store import StoredMatch
 from tablekeeper.table.arrivals import Question
 from tablekeeper.table.leases import Lease
@@ -29,6 +30,8 @@ class Snapshot:
     notice: Notice | None = None
     question: Question | None = None
     naming: Naming | None = None
+    # What the panel's next OK would do.
+    offer: Offer | None = None
     # As each device reports it, in the order of their IDs.
     health: tuple[Health, ...] = ()
     leases: Mapping[str, Lease] = field(default_factory=dict)

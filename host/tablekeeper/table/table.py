@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from typing import Any, Literal
 
 from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
-from tablekeeper.games.values import Card, Cue, Event, Input, Press, Refusal, Settled, Undo
+from tablekeeper.games.values import Card, Choice, Cue, Event, Input, Press, Refusal, Settled, Undo
 from tablekeeper.records.database import StorageError
 from tablekeeper.records.match import Match
 from tablekeeper.records.parsing import Header
@@ -23,6 +23,7 @@ from tablekeeper.records.store import (
 from tablekeeper.records.tables import MAIN_TABLE
 from tablekeeper.records.tag_book import Tag
 from tablekeeper.table.arrivals import Arrival, ArrivalQueue, Unusable
+from tablekeeper.table.device_ids import CAMERA
 from tablekeeper.table.leases import Lease, Leases
 from tablekeeper.table.namings import Namings
 from tablekeeper.table.referee_view import RefereeView
@@ -102,24 +103,51 @@ class Table:
         *,
         after: int | None = None,
         seat: int | None = None,
+        spelt_out: bool = True,
     ) -> StoredMatch:
-        """A whole event, from a page, a program or the camera. With `seat`, from that seat's own phone."""
+        """A whole event. With `seat`, from that seat's own phone.
+
+        A program has `spelt_out` every event. For people, the table adds those that go without saying.
+        """
         stored = self.current(match_id, after)
         match = stored.match
-        if seat is not None and match.game.actor(match.state, event) != seat:
-            raise Refused(match, Refusal("not_your_move"))
         try:
-            self._commit(stored, [event], [source])
+            lead_in = () if spelt_out else match.game.lead_in(match.state, event)
+            if (
+                seat is not None
+                and match.game.actor(reduce(Match.after, lead_in, match).state, event) != seat
+            ):
+                raise Refused(match, Refusal("not_your_move"))
+            self._commit(stored, [*lead_in, event], [source] * (len(lead_in) + 1))
         except Refusal as refusal:
             self._refuse(match.explain(refusal))
             raise Refused(match, refusal) from refusal
         self.sense(Settled(event), source)
+        if not spelt_out and not isinstance(event, Undo):
+            self._follow_up(source)
         return self.current(match_id)
+
+    def choose(self, match_id: str, choice: Choice, *, after: int, seat: int | None = None) -> None:
+        """A touch that is only part of an event. With `seat`, from that seat's own phone."""
+        match = self.current(match_id, after).match
+        if seat is None:
+            self.sense(choice, Source("http"))
+        elif choice.name in match.game.phone_choices:
+            self.sense(replace(choice, seat=seat), Source("phone"))
+        else:
+            raise Refused(match, Refusal("not_your_move"))
+
+    def decline_offer(self) -> None:
+        self._change(offer=None)
 
     def sense(self, sensed: Input, source: Source) -> None:
         """A press, a touch or a card, which may be only part of an event."""
         stored = self._now.stored
-        if stored is None or (isinstance(sensed, Press) and self._answers_referee(stored, sensed, source)):
+        if stored is None:
+            return
+        if isinstance(sensed, Press) and (
+            self._answers_offer(stored, sensed, source) or self._answers_referee(stored, sensed, source)
+        ):
             return
         if sensed == Press("undo"):
             self._undo_from_panel(stored, source)
@@ -197,7 +225,7 @@ class Table:
             raise Refused(stored.match, Refusal("stale"))
         # What a simulated camera proposed is simulated, whoever agrees to it.
         source = replace(source, simulated=source.simulated or ruling.is_simulated)
-        self.submit(match_id, ruling.event, source)
+        self.submit(match_id, ruling.event, source, spelt_out=False)
 
     # Devices
 
@@ -233,9 +261,24 @@ class Table:
         self._arrivals.clear()
         self._namings = Namings()
         pending = load_pending(self._store.database, stored)
-        self._change(stored=stored, pending=pending, notice=None, camera=None)
+        self._change(stored=stored, pending=pending, notice=None, offer=None, camera=None)
         self._kept = self._play
         return stored
+
+    def _answers_offer(self, stored: StoredMatch, press: Press, source: Source) -> bool:
+        """Both arrows together go through the game's offers. OK accepts one, and any other button none."""
+        shown = self._now.offer
+        if press.button == "more":
+            offers = [None, *stored.match.game.offers(stored.match.state)]
+            self._change(offer=offers[(offers.index(shown) + 1) % len(offers)])
+            self._cues.append(Cue("read"))
+            return True
+        if shown:
+            self.decline_offer()
+        if shown and press.button == "ok":
+            with suppress(Refused, StorageError):  # Already shown to the table.
+                self.submit(stored.id, shown.event, source)
+        return shown is not None
 
     def _answers_referee(self, stored: StoredMatch, press: Press, source: Source) -> bool:
         """Any button stops a countdown, and OK accepts a proposal. The game then sees neither press."""
@@ -246,10 +289,15 @@ class Table:
             self.stop_payout()
             return press.button != "undo"
         is_idle = self._now.pending == stored.match.game.idle and not self._arrivals.question
-        if press.button != "ok" or not is_idle or view.proposal is None:
+        if press.button != "ok" or not is_idle:
             return False
-        self.give_verdict(stored.id, view.proposal, source)
-        return True
+        if view.proposal is not None:
+            self.give_verdict(stored.id, view.proposal, source)
+            return True
+        if has_doubts := bool(view.rulings) and (view.mood != "plain" or view.warning is not None):
+            # To the game, OK alone would mean success.
+            self._refuse(Text("The camera has doubts about this carry. Press up or down first, then OK."))
+        return has_doubts
 
     def _picture_for(self, match: Match, event: Event) -> bytes | None:
         """The camera's picture goes with a verdict, whoever gave it."""
@@ -269,7 +317,7 @@ class Table:
         for event in events:
             before = match
             match = before.after(event)
-            self._change(stored=changed, notice=_notice_of(before, event, match))
+            self._change(stored=changed, notice=_notice_of(before, event, match), offer=None)
             if isinstance(event, Undo):
                 self._take_back_naming(before, match)
             else:
@@ -298,12 +346,26 @@ class Table:
                 self._change(pending=match.game.idle)
             return
         self._change(pending=reaction.pending)
+        if reaction.events and not isinstance(sensed, Settled):
+            self._follow_up(source)
         if reaction.refusal:
             self._refuse(match.explain(reaction.refusal))
             if self._arrivals and (reaction.events or not isinstance(sensed, Press)):
                 self._drop_arrivals(match.explain(reaction.refusal))
         elif isinstance(sensed, Card) and not any(cue.sound for cue in self._cues):
             self._cues.append(Cue("read"))
+
+    def _follow_up(self, source: Source) -> None:
+        """Answers each question that has only one answer."""
+        while (stored := self._now.stored) and (event := stored.match.game.follow_up(stored.match.state)):
+            camera = stored.match.game.camera
+            if camera and camera.request(stored.match.state) and self._now.has_working(CAMERA):
+                # The camera looks the room over first, so it must be told when the carry begins.
+                return
+            try:
+                self._commit(stored, [event], [source])
+            except (Refusal, StorageError):
+                return  # Then the question is asked after all.
 
     def _work_through_arrivals(self) -> None:
         while stored := self._now.stored:

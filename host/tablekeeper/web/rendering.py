@@ -29,6 +29,7 @@ def environment() -> Environment:
         auto_reload=False,
     )
     jinja.globals.update(games=all_games(), at_table=at_table, table_title=table_title)
+    jinja.filters["names"] = lambda seats, players: [players[seat] for seat in seats]
     # A feature joins the menu or the table's page by having a template in one of these folders.
     for folder in ("menu", "panels"):
         jinja.globals[folder] = [name for name in jinja.list_templates() if name.startswith(f"{folder}/")]

@@ -5,9 +5,11 @@ from typing import Any
 from tablekeeper.app.addresses import invitation
 from tablekeeper.app.assembly import App
 from tablekeeper.app.hosted_table import HostedTable
+from tablekeeper.games.protocol import AnyGame
+from tablekeeper.games.values import Offer
 from tablekeeper.records.match import Match
 from tablekeeper.table.arrivals import UnknownTag, WhichFirst
-from tablekeeper.table.device_ids import PAD
+from tablekeeper.table.device_ids import PAD, PANEL
 from tablekeeper.table.signals import markers_of
 from tablekeeper.table.snapshot import Snapshot
 from tablekeeper.web.qr import qr_svg
@@ -24,7 +26,28 @@ def match_context(match: Match, pending: object, seat: int | None = None) -> dic
         "remarks": match.game.remarks(match.state, match.header.players),
         "seq": match.seq,
         "own_seat": seat,
+        "offers": _offers(match.game, match.state),
+        # As for a page that is no live table's.
+        "own_pile": None,
+        "has_panel": False,
+        "by_seat": False,
+        "mats": {"dead": (), "early": (), "needs_winner": False},
     }
+
+
+def offers_context(match: Match) -> dict[str, Any]:
+    """What can be done about the match's length, and what was, if that is its last entry."""
+    step = match.last_step
+    was_offered = step and any(offer.event == step.event for offer in _offers(match.game, step.before))
+    return {
+        "offers": _offers(match.game, match.state),
+        "accepted_offer": match.describe_last() if was_offered else None,
+        "seq": match.seq,
+    }
+
+
+def _offers(game: AnyGame, state: object) -> list[Offer]:
+    return [offer for offer in game.offers(state) if not offer.is_on_board]
 
 
 def render_live(app: App, hosted: HostedTable, snapshot: Snapshot, viewer: Viewer) -> str:
@@ -34,7 +57,10 @@ def render_live(app: App, hosted: HostedTable, snapshot: Snapshot, viewer: Viewe
     if stored is None:
         return render("no_match.html", viewer)
     match = stored.match
-    virtual = hosted.virtual if hosted.supervisor.is_simulating and viewer.is_table else None
+    virtual = hosted.virtual if hosted.supervisor.is_simulating else None
+    piles = match.game.piles(match.state, snapshot.pending, stored.uuid) if virtual else ()
+    own_piles = (pile for pile in piles if pile.owner == viewer.seat and pile.cards)
+    devices = {"own_pile": next(own_piles, None), "has_panel": snapshot.has_working(PANEL)}
     link = (
         invitation("join", hosted.seats.joining.code(), viewer.port) if app.lan and viewer.is_table else None
     )
@@ -42,7 +68,7 @@ def render_live(app: App, hosted: HostedTable, snapshot: Snapshot, viewer: Viewe
         "live.html",
         viewer,
         match.game,
-        **match_context(match, snapshot.pending, viewer.seat),
+        **match_context(match, snapshot.pending, viewer.seat) | devices,
         match_id=stored.id,
         bench=stored.bench,
         seats_taken=hosted.seats.taken(stored),
@@ -58,8 +84,9 @@ def render_live(app: App, hosted: HostedTable, snapshot: Snapshot, viewer: Viewe
         has_reader=snapshot.has_working(PAD),
         last_event=match.describe_last(),
         undo_asks=match.undo_passes_reveal(),
-        virtual=virtual,
-        piles=match.game.piles(match.state, snapshot.pending, stored.uuid) if virtual else (),
+        offer=snapshot.offer,
+        virtual=virtual if viewer.is_table else None,
+        piles=piles if viewer.is_table else (),
     )
 
 

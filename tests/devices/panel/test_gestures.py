@@ -31,6 +31,7 @@ def presses(script, closed_at_start=()):
         ("0 +up, 0.1 +down, 3.2 -up, 9 -down", "shutdown"),
         ("0 +up, 0 +down, 30 -up, 30 -down", "shutdown"),
         ("0 +up, 0.1 +down, 2.9 -up, 9 -down", ""),
+        ("0 +up, 0.05 +down, 0.3 -up, 0.4 -down", "more"),
         ("0 +up, 0.3 +down, 3.4 -up, 3.4 -down", "up shutdown"),
         ("0 +up, 0 +down, 1 -up, 1 -down, 2 +down, 2.1 -down", "down"),
     ],

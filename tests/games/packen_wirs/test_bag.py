@@ -26,6 +26,8 @@ def test_the_draw_is_logged_once_and_only_when_it_is_due():
             table.client.post("/page/draw", json={"times": 99, "after": seq}).status_code for _ in "12"
         ]
         assert (statuses, table.result(match_id)["scores"]) == ([200, 409], [0, 3, 0])
+        # The only card that could be loaded next has been loaded too.
+        table.send(match_id, {"do": "undo"})
         logged = table.store.load(match_id).match
         assert logged.last_step.event.model_dump() == {"do": "bonus", "coins": 3, "bag_draws": 3}
         assert logged.undo_passes_reveal()

@@ -15,6 +15,7 @@ from tests.support.packen_wirs import (
     bonus,
     chip,
     deliver,
+    edition,
     helper,
     lift,
     load,
@@ -80,9 +81,31 @@ def test_a_card_waits_on_when_the_wrong_mover_is_picked():
     assert play.sense("cube") == [move("blue", 2)]
 
 
-def test_the_next_players_card_is_refused_until_the_bell_is_rung():
+def test_the_next_players_card_is_refused_at_a_door_until_the_bell_is_rung():
     play = Play(*LOADS, move("red", 5))
     assert (play.sense("number-2"), play.refusal, play.pending) == ([], "second_number", GAME.idle)
+
+
+@pytest.mark.parametrize(
+    ("inputs", "made"),
+    [
+        (("number-2", "cube"), [RING, move("blue", 2)]),
+        (("cube", "number-2"), [RING, move("blue", 2)]),
+        (("break", "number-2", "cone"), [REST, RING, move("green", 2)]),
+        ((Choice("card", "number-2"),), [RING]),
+        (("ball",), []),
+        (("lift",), []),
+    ],
+)
+def test_on_the_stairs_the_next_players_card_ends_the_turn(inputs, made):
+    assert Play(*LOADS, move("red", 4)).sense(*inputs) == made
+
+
+def test_a_card_that_one_mover_alone_can_use_needs_no_press_and_forgives_one():
+    two_rest = (*LOADS, move("red", 1), REST, RING, move("blue", 1), REST, RING)
+    play = Play(*two_rest)
+    assert play.sense("number-2", "cone") == [move("green", 2)]
+    assert play.sense("cone") == [show(1)]
 
 
 def test_the_spaces_that_a_card_can_reach_are_shown_first():
@@ -108,9 +131,21 @@ def test_a_touch_finishes_a_slid_card_and_an_undo_drops_it():
 
 def test_a_delivery_by_buttons():
     play = Play(*HALFWAY, move("red", 4), show(3))
-    assert play.sense("ok", "up", "up", "ok") == [helper(0)]
-    assert play.sense("ok", "up", "down", "ok") == [deliver(False)]
+    assert play.sense("up", "ok") == [helper(0)]
+    assert play.sense("ball", "up", "down", "ok") == [deliver(False)]
     assert play.sense("up", "up", "up", "down", "ok") == [bonus(1)]
+
+
+@pytest.mark.parametrize(
+    ("buttons", "made"),
+    [
+        (("ok", "ok", "ok"), [helper(2), deliver(), bonus(1)]),
+        (("cube", "star", "cone"), [helper(0), deliver(False), bonus(2)]),
+        (("cone", "ball", "ball", "ok", "star", "ball"), [helper(2), deliver(), bonus(0)]),
+    ],
+)
+def test_each_answer_of_a_delivery_takes_one_press(buttons, made):
+    assert Play(*HALFWAY, move("red", 4), show(3)).sense(*buttons) == made
 
 
 def test_the_only_possible_helper_needs_no_choosing():
@@ -126,7 +161,29 @@ def test_the_only_possible_helper_needs_no_choosing():
     ],
 )
 def test_a_refereed_delivery_is_opened_in_any_way(inputs):
-    assert Play(referee_only=True).sense(*inputs) == [{"do": "arrive", "seat": 1, "card": "b"}]
+    made = Play(referee_only=True).sense(*inputs, "up", "ok")
+    assert made == [{"do": "arrive", "seat": 1, "card": "b", "floor": 2}]
+
+
+@pytest.mark.parametrize(("floor", "phase"), [(1, "arrive"), (4, "bonus")])
+def test_a_refereed_delivery_asks_for_a_bonus_only_where_the_floor_has_one(floor, phase):
+    play = Play(referee_only=True)
+    play.sense(Choice("seat", 1), Choice("furniture", "b"), Choice("floor", floor), "ok", "ok")
+    assert (play.state.phase, play.scores) == (phase, [0, 3, 3])
+
+
+def test_the_floor_is_not_asked_for_in_a_house_with_no_bonus():
+    play = Play(referee_only=True, edition=edition(draws=(0, 0, 0, 0)))
+    assert play.sense(Choice("seat", 1), "furniture-b") == [{"do": "arrive", "seat": 1, "card": "b"}]
+
+
+def test_with_no_edition_the_table_types_each_pay_for_as_long_as_it_likes():
+    play = Play(referee_only=True, edition=GAME.editions.default.model_dump(mode="json"))
+    for _ in range(9):
+        play.sense(Choice("seat", 0), Choice("furniture", 7), "ok", "ok", "cube")
+    assert (play.scores, play.match.outcome.finished) == ([72, 63, 0], False)
+    assert play.refuses({"do": "arrive_unlisted", "seat": 0, "pay": -1}) == "pay_out_of_range"
+    assert play.send({"do": "finish"}).match.outcome.winners == (0,)
 
 
 def test_cards_that_are_only_being_tidied_away_are_ignored():

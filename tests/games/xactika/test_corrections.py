@@ -1,6 +1,7 @@
 import pytest
 
 from tablekeeper.games.values import Refusal
+from tablekeeper.records.parsing import parse_event
 from tests.support.xactika import SCAN, START, UNDO, after, bids, deal, moves, played
 
 
@@ -134,3 +135,72 @@ def test_a_correction_that_makes_no_sense_is_refused(correction, code):
     with pytest.raises(Refusal) as refused:
         after(match, correction)
     assert refused.value.code == code
+
+
+CY_LED = moves("1121 ball 1211 1213  3223 ball 3312 3112  2313 ball 2123 2111")
+BOB_WINS = do("replace_card", card="1211", by="1333")
+
+
+def meant(match, correction):
+    return match.game.clarify(match.state, parse_event(match.game, correction))
+
+
+def test_when_a_winner_changes_the_table_is_asked_and_cards_stay_with_their_players():
+    match = played(START, *CY_LED)
+    asked = meant(match, BOB_WINS)
+    assert "Who really led" in str(asked.question)
+    current = match.after(asked.event).state.round
+    assert (current.tricks_won, current.owners["3223"], current.revokes) == ((0, 1, 2), 2, ())
+    assert match.after(asked.answers[1]).state.round.tricks_won == (0, 3, 0)
+
+
+def test_a_stored_correction_without_the_answer_means_what_it_did():
+    assert played(START, *CY_LED, BOB_WINS).state.round.tricks_won == (0, 3, 0)
+
+
+def test_the_answer_outlasts_a_later_correction():
+    match = played(START, *CY_LED, {**BOB_WINS, "next_leader": 2}, do("replace_card", card="2111", by="2112"))
+    assert match.state.round.tricks_won == (0, 1, 2)
+
+
+@pytest.mark.parametrize(
+    "correction", [do("change_call", trick=1, shape="cube"), do("trick_winner", trick=1, seat=0)]
+)
+def test_every_correction_that_changes_a_winner_asks(correction):
+    match = played(START, *CY_LED)
+    assert match.after(meant(match, correction).event).state.round.tricks_won == (1, 0, 2)
+
+
+def test_nothing_is_asked_if_no_winner_changes_or_nobody_has_led_since():
+    assert meant(played(START, *CY_LED), do("replace_card", card="1211", by="1112")).question is None
+    assert meant(played(START, *CY_LED[:4]), BOB_WINS).question is None
+
+
+REVOKE = {"trick": 1, "seat": 1}
+
+
+def revoked(*then):
+    return played(START, *SHIFTED, *then, revoke_penalty=2)
+
+
+def test_a_revoke_is_mended_by_a_swap_which_is_also_what_replacing_by_a_played_card_means():
+    match = revoked()
+    swapped = match.after(meant(match, do("replace_card", card="2222", by="3112")).event).state.round
+    assert (swapped.tricks[0].plays[1], swapped.tricks[1].plays[1], swapped.revokes) == ("3112", "2222", ())
+
+
+def test_play_is_taken_back_to_the_card():
+    assert revoked(do("take_back", card="2222")).state == played(START, *SHIFTED[:2], revoke_penalty=2).state
+
+
+def test_a_dismissed_revoke_is_not_reported_again():
+    match = revoked(do("dismiss_revoke", **REVOKE), *moves("1111  1112 ball 3113"))
+    assert match.outcome.details["revokes"] == []
+    with pytest.raises(Refusal, match="no_open_revoke"):
+        after(match, do("uphold_revoke", **REVOKE))
+
+
+@pytest.mark.parametrize("then", [[], [do("redeal")], [do("take_back", card="3333")]])
+def test_a_revoke_that_was_let_stand_goes_only_by_an_undo(then):
+    match = revoked(do("uphold_revoke", **REVOKE), *then, do("round_tricks", tricks=[4, 4, 0]))
+    assert (match.outcome.scores, len(match.outcome.details["revokes"])) == ((4, 2, 0), 1)

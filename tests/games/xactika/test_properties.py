@@ -64,6 +64,10 @@ def careless_event(draw, match):
         {"do": "move_card", "card": draw.choice(seen), **place},
         {"do": "replace_card", "card": draw.choice(seen), "by": draw.choice(DECK)},
         {"do": "remove_card", "card": draw.choice(seen)},
+        {"do": "swap_cards", "card": draw.choice(seen), "other": draw.choice(seen), "next_leader": seat},
+        {"do": "take_back", "card": seen[-2:][0]},
+        {"do": draw.choice(["uphold_revoke", "dismiss_revoke"]), "trick": trick, "seat": seat},
+        {"do": "finish" if draw.random() < 0.1 else "add_round"},
         {"do": "change_call", "trick": trick, "shape": shape},
         {"do": "change_bid", "seat": seat, "tricks": trick},
         {"do": "drop_deal"} if draw.random() < 0.9 else {"do": "redeal"},
@@ -72,6 +76,7 @@ def careless_event(draw, match):
     ]
     common = [
         {"do": "play", "card": draw.choice(DECK)},
+        {"do": "lay", "seat": draw.randrange(seats), "card": draw.choice(DECK)},
         {"do": "call", "shape": shape},
         {"do": "bid", "tricks": trick},
     ]

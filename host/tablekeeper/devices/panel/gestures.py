@@ -10,6 +10,7 @@ CHORD_WAIT_S = 0.15
 REPEAT_AFTER_S = 0.6
 REPEAT_EVERY_S = 0.25
 SHUTDOWN_HOLD_S = 3.0
+LONGEST_CHORD_TAP_S = 1.0
 
 ARROWS = ("up", "down")
 
@@ -37,7 +38,7 @@ class Gestures:
         while (due_s := self.next_due_s()) <= now_s:
             if settled := [button for button, (at_s, _) in self._settling.items() if at_s == due_s]:
                 _, closed = self._settling.pop(settled[0])
-                presses += self._press(settled[0], due_s) if closed else self._release(settled[0])
+                presses += self._press(settled[0], due_s) if closed else self._release(settled[0], due_s)
             else:
                 presses.append(self._fire(min(self._timers, key=self._timers.__getitem__)))
         return presses
@@ -61,12 +62,14 @@ class Gestures:
             return [button]
         return []
 
-    def _release(self, button: str) -> list[str]:
+    def _release(self, button: str, at_s: float) -> list[str]:
         self._ignored.discard(button)
         self._down.discard(button)
         self._timers.pop(button, None)
-        if button in ARROWS:
-            self._timers.pop("chord", None)
+        if button in ARROWS and (chord := self._timers.pop("chord", None)):
+            # Held for longer, it was a shutdown that was thought better of.
+            held_s = at_s - (chord[0] - SHUTDOWN_HOLD_S)
+            return ["more"] if held_s < LONGEST_CHORD_TAP_S else []
         tapped = button in self._unreported
         self._unreported.discard(button)
         return [button] if tapped else []

@@ -3,15 +3,18 @@
 from dataclasses import replace
 
 from tablekeeper.games.packen_wirs import checks, events
-from tablekeeper.games.packen_wirs.edition import Furniture
-from tablekeeper.games.packen_wirs.state import Delivery, Mover, Phase, State, Turn
+from tablekeeper.games.packen_wirs.edition import MOST_MARKS, Furniture
+from tablekeeper.games.packen_wirs.state import UNLISTED, Delivery, Mover, Phase, State, Turn
 from tablekeeper.games.values import Event, Refusal
+
+# Room for any bonus of a house that nobody has described. The published one's are not known.
+_DRAWS_IN_AN_UNKNOWN_HOUSE = 19
 
 
 def apply(state: State, event: Event) -> State:
     match event:
-        case events.Arrive():
-            return _arrive(state, event.seat, event.card)
+        case events.Arrive() | events.ArriveUnlisted():
+            return _arrive(state, event)
         case events.Helper():
             return _helper(state, event.seat)
         case events.Deliver():
@@ -46,13 +49,23 @@ def _under_way(state: State, phase: Phase) -> Delivery:
     return state.delivery
 
 
-def _arrive(state: State, seat: int, card: str) -> State:
+def _arrive(state: State, event: events.Arrive | events.ArriveUnlisted) -> State:
     checks.require_phase(state, "arrive")
-    checks.require_seat(state, seat)
-    state, load = take_from_pile(state, card, cheapest_only=False)
-    # The floor is not known, so any bonus that the house has may be due.
+    checks.require_seat(state, event.seat)
+    # If the floor is not known, any bonus that the house has may be due.
     draws = max(floor.bonus_draws for floor in state.edition.floors)
-    return replace(state, delivery=Delivery(seat, load, draws))
+    if isinstance(event, events.Arrive):
+        state, load = take_from_pile(state, event.card, cheapest_only=False)
+    elif 0 <= event.pay <= MOST_MARKS:
+        load = Furniture(card=UNLISTED, pay=event.pay, pieces=())
+        draws = _DRAWS_IN_AN_UNKNOWN_HOUSE if state.edition.is_stand_in else draws
+    else:
+        raise Refusal("pay_out_of_range", most=MOST_MARKS)
+    if event.floor is not None:
+        checks.require_floor(state, event.floor)
+        draws = state.edition.floors[event.floor - 1].bonus_draws
+    is_listed = isinstance(event, events.Arrive)
+    return replace(state, delivery=Delivery(event.seat, load, draws, floor=event.floor, is_listed=is_listed))
 
 
 def _helper(state: State, seat: int) -> State:

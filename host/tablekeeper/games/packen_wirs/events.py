@@ -63,6 +63,16 @@ class Arrive(Event):
     do: Literal["arrive"] = "arrive"
     seat: int
     card: str
+    floor: int | None = None
+
+
+class ArriveUnlisted(Event):
+    """The same with a card that the edition lacks, of which the table types the pay."""
+
+    do: Literal["arrive_unlisted"] = "arrive_unlisted"
+    seat: int
+    pay: int
+    floor: int | None = None
 
 
 class Helper(Event):
@@ -100,5 +110,5 @@ class Adjust(Event):
     marks: int
 
 
-PLAYS = (Load, Chip, Move, Lift, Rest, Ring, Pass, Arrive, Helper, Deliver, Bonus, Finish)
+PLAYS = (Load, Chip, Move, Lift, Rest, Ring, Pass, Arrive, ArriveUnlisted, Helper, Deliver, Bonus, Finish)
 CORRECTIONS = (ForgetChip, Place, Adjust)

@@ -12,6 +12,7 @@ from tablekeeper.games.packen_wirs import (
     labels,
     rules,
     scoring,
+    shortcuts,
     signals,
     view,
     virtual,
@@ -59,6 +60,9 @@ class PackenWirs(Game[State, Options, Pending]):
     describe = staticmethod(words.describe)
     reading = staticmethod(inputs.reading)
     react = staticmethod(inputs.react)
+    lead_in = staticmethod(shortcuts.lead_in)
+    follow_up = staticmethod(shortcuts.follow_up)
+    offers = staticmethod(shortcuts.offers)
     view = staticmethod(view.view)
     piles = staticmethod(virtual.piles)
     act = staticmethod(virtual.act)
@@ -83,7 +87,7 @@ class PackenWirs(Game[State, Options, Pending]):
         return isinstance(event, events.Ring) or (isinstance(event, events.Bonus) and bool(event.bag_draws))
 
     def actor(self, state: State, event: Event) -> int | None:
-        if isinstance(event, events.Arrive):
+        if isinstance(event, events.Arrive | events.ArriveUnlisted):
             return event.seat
         counted = isinstance(event, events.Bonus) and event.bag_draws is None
         return state.acting_seat if counted or isinstance(event, _OWN_MOVES) else None

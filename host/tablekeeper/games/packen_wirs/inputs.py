@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tablekeeper.games.packen_wirs import cards, delivery_inputs, events, turn_inputs
+from tablekeeper.games.packen_wirs import arrival_inputs, cards, delivery_inputs, events, turn_inputs
 from tablekeeper.games.packen_wirs.pending import (
     MOVER_OF_BUTTON,
     STEP_OF_BUTTON,
@@ -44,6 +44,15 @@ def react(state: State, pending: Pending, sensed: Input) -> Reaction[Pending]:
     return Reaction(pending)
 
 
+def pointed_at(state: State, pending: Pending) -> int | None:
+    """The number that a press of OK would enter now."""
+    if state.delivery:
+        return delivery_inputs.pointed_at(state, state.delivery, pending)
+    if state.phase == "arrive":
+        return arrival_inputs.pointed_at(pending)
+    return (pending.number or 0) if state.phase == "load" else pending.number
+
+
 def _card(state: State, pending: Pending, card: str) -> Reaction[Pending]:
     if card in cards.TRANSPORT:
         return turn_inputs.add_card(state, pending, card)
@@ -51,7 +60,7 @@ def _card(state: State, pending: Pending, card: str) -> Reaction[Pending]:
         return _chip(state, pending, floor)
     furniture = cards.furniture_on(card) or ""
     if state.phase == "arrive":
-        return delivery_inputs.name_furniture(state, pending, furniture)
+        return arrival_inputs.name_furniture(state, pending, furniture)
     return attempt(state, pending, events.Load(mover=mover_to_load(state, pending) or "", card=furniture))
 
 
@@ -68,8 +77,10 @@ def _chip(state: State, pending: Pending, floor: int) -> Reaction[Pending]:
 def _press(state: State, pending: Pending, button: str) -> Reaction[Pending]:
     if state.phase in ("turn", "moved"):
         return turn_inputs.press(state, pending, button)
+    if state.delivery:
+        return delivery_inputs.press(state, state.delivery, pending, button)
     if state.phase != "load":
-        return delivery_inputs.press(state, pending, button)
+        return arrival_inputs.press(state, pending, button) if state.phase == "arrive" else Reaction(pending)
     if button in MOVER_OF_BUTTON:
         return Reaction(replace(pending, mover=MOVER_OF_BUTTON[button]))
     if button in STEP_OF_BUTTON:
@@ -89,7 +100,11 @@ def _choose(state: State, pending: Pending, name: str, value: str | int | None) 
         case "mover", str(mover) if mover in MOVERS and state.phase in ("load", "turn") and not pending.cards:
             return Reaction(replace(pending, mover=mover, asking=None))
         case "seat", int(seat) if state.phase == "arrive":
-            return delivery_inputs.name_seat(state, pending, seat)
+            return arrival_inputs.name_seat(state, pending, seat)
+        case "furniture", str() | int() as card_or_pay if state.phase == "arrive":
+            return arrival_inputs.name_furniture(state, pending, card_or_pay)
+        case "floor", int(floor) if state.phase == "arrive":
+            return arrival_inputs.name_floor(state, pending, floor)
         case "clear", _:
             return Reaction(Pending())
     return Reaction(pending)

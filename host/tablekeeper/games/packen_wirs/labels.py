@@ -3,6 +3,7 @@
 from tablekeeper.core.words import Text
 from tablekeeper.games.packen_wirs import cards
 from tablekeeper.games.packen_wirs.edition import Edition
+from tablekeeper.games.packen_wirs.state import UNLISTED
 
 MOVERS = {"red": Text("Red"), "blue": Text("Blue"), "green": Text("Green")}
 STICKS = {"flat_stick": Text("flat stick"), "spatula": Text("spatula"), "round_rod": Text("round rod")}
@@ -43,7 +44,15 @@ def _as_typed(text: str) -> Text:
 
 def named(edition: Edition, text: str) -> Text:
     """The edition's own name, a resident or a furniture card."""
+    if text == UNLISTED:
+        return Text("Furniture")
     return _STAND_IN[text] if edition.is_stand_in and text in _STAND_IN else _as_typed(text)
+
+
+def resident(edition: Edition, floor: int) -> Text:
+    """As the floor's chip has it."""
+    name = edition.floors[floor - 1].resident
+    return named(edition, name) if name.strip() else Text("Floor {floor}", floor=floor)
 
 
 def piece(name: str) -> Text:

@@ -69,7 +69,9 @@ _STEPS = (
         ),
         Text("Someone has taken Red too far. Bring it to floor 2, on space 8."),
         _position(Place(mover="red", space=12), seen="red"),
-        praise=Text("Red is at the right door. Ring now, and the delivery is yours."),
+        praise=Text(
+            "Red is at the right door. In a match, the ring that ends this move wins you the delivery."
+        ),
         is_met=lambda after: after.state.mover("red").space == 8,
         nudge=Text("Red is not at floor 2 yet. Movers can go down as well as up."),
     ),

@@ -1,7 +1,7 @@
 """Half-entered input. It never holds a chip."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
 from tablekeeper.games.packen_wirs import rules
@@ -24,11 +24,14 @@ class Pending:
     upwards: bool | None = None
     # What up and down point at: a floor, a seat, a count of coins, a verdict, or a place in the pile.
     number: int | None = None
-    # In referee-only mode, whose delivery it is and what they carry.
+    # In referee-only mode, whose delivery it is, and the card that they carry or its pay.
     seat: int | None = None
-    furniture: str | None = None
+    furniture: str | int | None = None
     # What the next OK confirms.
     asking: Literal["pass", "take_back"] | None = None
+    # The last card could go to one mover only, whose button may yet be pressed out of habit.
+    # That is nothing to take back, so it is not compared.
+    is_mover_implied: bool = field(default=False, compare=False)
 
 
 def attempt(state: State, pending: Pending, event: Event) -> Reaction[Pending]:

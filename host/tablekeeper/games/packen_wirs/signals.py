@@ -72,7 +72,8 @@ def _ring(view: View) -> list[Light]:
         return [Light(_seat(view, view.pending.seat), WHITE), *_count((view.pointed or 0) + 1, GOLD)]
     if view.phase == "arrive":
         return [] if view.pointed is None else [Light(_seat(view, view.pointed), WHITE, "blink")]
-    player = Light(_seat(view, view.seat), WHITE, "blink" if view.pending.asking == "pass" else "steady")
+    seat = view.seat if view.next_seat is None else view.next_seat
+    player = Light(_seat(view, seat), WHITE, "blink" if view.pending.asking == "pass" else "steady")
     return _delivery_ring(view, player) if view.delivery else [player, *_turn_ring(view)]
 
 
@@ -88,12 +89,12 @@ def _delivery_ring(view: View, player: Light) -> list[Light]:
     if view.phase == "bonus":
         return [Light(player.place, GOLD, "pulse"), *_count(view.pointed, GOLD)]
     if view.delivery and view.delivery.helper is not None:
-        if view.pointed is not None:
+        if view.pending.number is not None:
             return [
                 Light("ring", COLOURS["green"]) if view.pointed else Light("ring", COLOURS["red"], "blink")
             ]
         return [player, Light(_seat(view, view.delivery.helper), WHITE)]
-    return [player] if view.pointed is None else [player, Light(_seat(view, view.pointed), GOLD, "blink")]
+    return [player, Light(_seat(view, view.pointed or 0), GOLD, "blink")]
 
 
 def cues(before: View, event: Event, after: View) -> list[Cue]:

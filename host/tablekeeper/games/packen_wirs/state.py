@@ -9,6 +9,8 @@ from tablekeeper.games.packen_wirs.events import Options
 
 MOVERS = ("red", "blue", "green")
 HIGHEST_NUMBER = 7
+# Stands for the name of a card that the edition lacks.
+UNLISTED = "?"
 
 # "turn" is before a turn's first card and "moved" after it. "arrive" replaces both in referee-only mode.
 Phase = Literal["load", "turn", "moved", "arrive", "helper", "carry", "bonus", "finished"]
@@ -51,12 +53,13 @@ class Delivery:
     seat: int
     load: Furniture
     draws: int
-    # Neither is known in referee-only mode.
+    # In referee-only mode the mover is not known, and the floor only if it was given.
     mover: str | None = None
     floor: int | None = None
     helper: int | None = None
     ok: bool | None = None
     coins: int = 0
+    is_listed: bool = True
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,7 @@ class State:
             if self.delivery.helper is None:
                 return "helper"
             return "carry" if self.delivery.ok is None else "bonus"
-        if self.ended_early or len(self.done) == len(self.edition.furniture) - 1:
+        if self.ended_early or sum(done.is_listed for done in self.done) == len(self.edition.furniture) - 1:
             return "finished"
         if self.options.referee_only:
             return "arrive"
@@ -103,6 +106,13 @@ class State:
     @property
     def acting_seat(self) -> int:
         return self.delivery.seat if self.delivery else self.turn.seat
+
+    @property
+    def has_stopped_on_stairs(self) -> bool:
+        """Nobody can have arrived there, and only a break can still be played. So the ring may go unsaid."""
+        if self.phase != "moved" or not self.turn.walked:
+            return False
+        return self.edition.floor_at(self.mover(self.turn.mover or "").space) is None
 
     @property
     def cheapest(self) -> tuple[Furniture, ...]:

@@ -1,4 +1,4 @@
-"""Entering a turn: a card, its mover, then up or down only where both are possible."""
+"""Entering a turn: a card, then its mover and its way, each only where there is a choice."""
 
 from dataclasses import replace
 
@@ -18,13 +18,15 @@ from tablekeeper.games.values import Event, Reaction, Refusal
 def add_card(state: State, pending: Pending, card: str) -> Reaction[Pending]:
     if state.phase not in ("turn", "moved"):
         return Reaction(pending, refusal=checks.out_of_order(state))
+    if state.has_stopped_on_stairs and card != BREAK:
+        return _begin_next_turn(state, pending, card)
     waiting = list(pending.cards)
     alike = [old for old in waiting if old == card or (old in NUMBERS and card in NUMBERS)]
     if alike:
         waiting[waiting.index(alike[0])] = card
     else:
         waiting.append(card)
-    return _advance(state, replace(pending, cards=tuple(waiting), asking=None))
+    return _advance(state, replace(pending, cards=tuple(waiting), asking=None, is_mover_implied=False))
 
 
 def press(state: State, pending: Pending, button: str) -> Reaction[Pending]:
@@ -52,8 +54,18 @@ def carry_on(state: State, pending: Pending, accepted: Event) -> Reaction[Pendin
     return _advance(state, Pending(cards=pending.cards[1:]))
 
 
+def _begin_next_turn(state: State, pending: Pending, card: str) -> Reaction[Pending]:
+    begun = add_card(rules.apply(state, events.Ring()), Pending(mover=pending.mover), card)
+    if begun.refusal and not begun.pending.cards:
+        return begun
+    return replace(begun, events=(events.Ring(), *begun.events))
+
+
 def _pick_mover(state: State, pending: Pending, name: str) -> Reaction[Pending]:
     if state.turn.mover not in (None, name):
+        if state.has_stopped_on_stairs:
+            # The next player names their mover before their card.
+            return Reaction(Pending(mover=name))
         return Reaction(pending, refusal=Refusal("other_mover", mover=state.turn.mover))
     if pending.cards:
         return _advance(state, replace(pending, mover=name, number=None))
@@ -61,8 +73,8 @@ def _pick_mover(state: State, pending: Pending, name: str) -> Reaction[Pending]:
         return Reaction(replace(pending, mover=name))
     mover = state.mover(name)
     here = state.edition.floor_at(mover.space)
-    if mover.scanned or here is None:
-        return Reaction(pending)
+    if mover.scanned or here is None or pending.is_mover_implied:
+        return Reaction(Pending())
     # For a chip that has no tag: the player shows it to the table.
     return attempt(state, pending, events.Ring(chip=here))
 
@@ -102,9 +114,12 @@ def _advance(state: State, pending: Pending) -> Reaction[Pending]:
     if not possible:
         return _refuse(state, pending, card, name)
     if name is None:
-        return Reaction(pending)
+        if len({trip.mover for trip in possible}) > 1:
+            return Reaction(pending)
+        played = _advance(state, replace(pending, mover=possible[0].mover))
+        return replace(played, pending=replace(played.pending, is_mover_implied=bool(played.events)))
     if card == LIFT:
-        return Reaction(replace(pending, number=possible[0].floor) if len(possible) == 1 else pending)
+        return _play(state, pending, possible[0].event) if len(possible) == 1 else Reaction(pending)
     return _walk(state, pending, possible)
 
 

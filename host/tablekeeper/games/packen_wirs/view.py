@@ -4,7 +4,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tablekeeper.core.words import Text
-from tablekeeper.games.packen_wirs import cards, delivery_inputs, events, labels, rules, scoring
+from tablekeeper.games.packen_wirs import (
+    arrival_inputs,
+    cards,
+    delivery_inputs,
+    events,
+    inputs,
+    labels,
+    rules,
+    scoring,
+)
 from tablekeeper.games.packen_wirs.building import Building, draw_building
 from tablekeeper.games.packen_wirs.cards import Trip
 from tablekeeper.games.packen_wirs.edition import Furniture
@@ -40,6 +49,8 @@ class View:
     phase: Phase
     turn: Turn
     seat: int
+    # Where the mover has stopped on the stairs, the seat whose card would end this turn.
+    next_seat: int | None
     movers: dict[str, MoverView]
     pile: tuple[Furniture, ...]
     cheapest: tuple[Furniture, ...]
@@ -48,6 +59,9 @@ class View:
     pending: Pending
     # The number that a press of OK would enter.
     pointed: int | None
+    # In referee-only mode, what it points among. In a delivery, what each shape's button would enter.
+    answers: tuple[str | int, ...]
+    answers_of_shapes: dict[str, int]
     # Where the waiting card can take a mover.
     reachable: tuple[Trip, ...]
     may_rest: bool
@@ -59,8 +73,9 @@ class View:
     winners: tuple[int, ...]
     # Only for the seat that has just rung.
     peek: Peek | None
-    # By transport card, what it could do now.
+    # By transport card, what it could do now, and what it could do for `next_seat`.
     trips: dict[str, tuple[Trip, ...]]
+    next_trips: dict[str, tuple[Trip, ...]]
 
     @cached_property
     def building(self) -> Building:
@@ -69,27 +84,33 @@ class View:
     def named(self, text: str) -> Text:
         return labels.named(self.options.edition, text)
 
+    def resident(self, floor: int) -> Text:
+        return labels.resident(self.options.edition, floor)
+
     def pieces(self, load: Furniture) -> list[Text]:
         return [labels.piece(piece) for piece in load.pieces]
 
 
 def view(state: State, pending: Pending, seat: int | None) -> View:
     outcome = scoring.outcome(state)
-    playing = state.phase in ("turn", "moved")
-    trips = {card: cards.trips(state, card) for card in (*cards.NUMBERS, cards.LIFT)} if playing else {}
+    ahead = rules.apply(state, events.Ring()) if state.has_stopped_on_stairs else None
+    trips = _trips(state) if state.phase in ("turn", "moved") else {}
     waiting = trips.get(pending.cards[0], ()) if pending.cards else ()
     return View(
         options=state.options,
         phase=state.phase,
         turn=state.turn,
         seat=state.acting_seat,
+        next_seat=ahead.acting_seat if ahead else None,
         movers={} if state.options.referee_only else {m.name: _mover_view(state, m) for m in state.movers},
         pile=state.pile,
         cheapest=state.cheapest,
         to_load=mover_to_load(state, pending) if state.phase == "load" else None,
         to_scan=mover_to_scan(state, pending) if state.phase in ("load", "turn") else None,
         pending=pending,
-        pointed=delivery_inputs.pointed_at(state, pending),
+        pointed=inputs.pointed_at(state, pending),
+        answers=tuple(arrival_inputs.answers(state, pending)) if state.phase == "arrive" else (),
+        answers_of_shapes=delivery_inputs.answers_of_shapes(state, state.delivery) if state.delivery else {},
         reachable=tuple(trip for trip in waiting if pending.mover in (None, trip.mover)),
         may_rest=rules.refusal_of(state, events.Rest()) is None,
         delivery=state.delivery,
@@ -100,7 +121,12 @@ def view(state: State, pending: Pending, seat: int | None) -> View:
         winners=outcome.winners,
         peek=state.peek if state.peek and state.peek.seat == seat else None,
         trips=trips,
+        next_trips=_trips(ahead) if ahead else {},
     )
+
+
+def _trips(state: State) -> dict[str, tuple[Trip, ...]]:
+    return {card: cards.trips(state, card) for card in (*cards.NUMBERS, cards.LIFT)}
 
 
 def _mover_view(state: State, mover: Mover) -> MoverView:

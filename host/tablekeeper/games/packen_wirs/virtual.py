@@ -3,7 +3,7 @@
 import random
 
 from tablekeeper.core.words import Text
-from tablekeeper.games.packen_wirs import cards, delivery_inputs, events, rules
+from tablekeeper.games.packen_wirs import cards, events, inputs, rules
 from tablekeeper.games.packen_wirs.cards import BREAK, LIFT, Trip
 from tablekeeper.games.packen_wirs.pending import BUTTON_OF_MOVER, Pending, helper_seats, mover_to_scan
 from tablekeeper.games.packen_wirs.state import Mover, State
@@ -21,7 +21,11 @@ def piles(state: State, pending: Pending, seed: str) -> list[Pile]:
         tags = tuple(cards.furniture_tag(item.card) for item in offered)
         found.append(Pile(Text("The furniture cards"), tags))
     if state.phase in ("turn", "moved") and (hand := _hand(state, seed)):
-        found.append(Pile(Text("The hand of the player who is next"), hand))
+        found.append(Pile(state.turn.seat, hand))
+    if state.has_stopped_on_stairs:
+        ahead = rules.apply(state, events.Ring())
+        # A break on the pad now would be taken for this turn's.
+        found.append(Pile(ahead.turn.seat, tuple(card for card in _hand(ahead, seed) if card != BREAK)))
     return found
 
 
@@ -33,9 +37,12 @@ def act(state: State, pending: Pending, seed: str) -> Card | Press:
     if state.phase in ("turn", "moved"):
         return _finish_card(state, pending, seed) if pending.cards else _play(state, pending, seed)
     if state.phase == "arrive" and pending.seat is not None:
-        return Card(cards.furniture_tag(state.pile[0].card))
+        if pending.furniture is None:
+            return Card(cards.furniture_tag(state.pile[0].card))
+        floor = random.Random(f"{seed}/floor/{len(state.done)}").randrange(len(state.edition.floors))
+        return Press("ok" if floor == inputs.pointed_at(state, pending) else "up")
     wanted = _answer(state, seed)
-    pointed = delivery_inputs.pointed_at(state, pending)
+    pointed = inputs.pointed_at(state, pending)
     if wanted == pointed:
         return Press("ok")
     lower = not wanted if state.phase == "carry" else state.phase == "bonus" and wanted < (pointed or 0)
@@ -69,7 +76,8 @@ def _goal(state: State, mover: Mover, seed: str) -> int:
 def _hand(state: State, seed: str) -> tuple[str, ...]:
     """Dealt afresh each turn, less the kinds of card that the turn has used up."""
     dealt = random.Random(f"{seed}/turn/{state.turn.number}").sample(cards.DECK, cards.HAND_SIZE)
-    spent = [*(cards.NUMBERS if state.turn.walked else ()), *([LIFT] if state.turn.lifted else ())]
+    has_no_lift = state.turn.lifted or state.has_stopped_on_stairs
+    spent = [*(cards.NUMBERS if state.turn.walked else ()), *([LIFT] if has_no_lift else ())]
     return tuple(sorted((card for card in dealt if card not in spent), key=cards.TRANSPORT.index))
 
 

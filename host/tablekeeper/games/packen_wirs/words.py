@@ -47,6 +47,7 @@ _REFUSALS = {
     "mover_due": Text("Pick the mover first."),
     "own_helper": Text("It takes two to carry. {player} must pick another player."),
     "coins_out_of_range": Text("The bonus is 0 to {most} coins, one at most for each draw. Count again."),
+    "pay_out_of_range": Text("A card pays 0 to {most} marks. Type its pay again."),
     "has_arrived": Text("{mover} has arrived. Undo the ring first."),
     "adjustment_out_of_range": Text("Give 1 to {most} marks, with a minus sign to take them away."),
 }
@@ -71,6 +72,7 @@ _EVENTS = {
     "rest": Text("{player} gives {mover} a break"),
     "pass": Text("{player} passes"),
     "arrive": Text("{player} arrives with {card}"),
+    "arrive_unlisted": Text("{player} arrives with furniture that pays {pay}"),
     "helper": Text("{player} helps to carry"),
     "finish": Text("The match is ended early"),
     "forget_chip": Text("The chip of {mover} is forgotten"),

@@ -35,6 +35,12 @@ class Play(Event):
     card: str
 
 
+class Lay(Event):
+    do: Literal["lay"] = "lay"
+    seat: int
+    card: str
+
+
 class Call(Event):
     do: Literal["call"] = "call"
     shape: str
@@ -44,7 +50,14 @@ class AddRound(Event):
     do: Literal["add_round"] = "add_round"
 
 
-class TrickWinner(Event):
+class Mend(Event):
+    """A correction that may change who won a trick."""
+
+    # Who really led the trick after that one. Without it, the new winner is taken to have led.
+    next_leader: int | None = None
+
+
+class TrickWinner(Mend):
     do: Literal["trick_winner"] = "trick_winner"
     seat: int
     trick: int | None = None
@@ -55,35 +68,60 @@ class RoundTricks(Event):
     tricks: tuple[int, ...]
 
 
-class InsertCard(Event):
+class InsertCard(Mend):
     do: Literal["insert_card"] = "insert_card"
     card: str
     trick: int
     position: int
 
 
-class MoveCard(Event):
+class MoveCard(Mend):
     do: Literal["move_card"] = "move_card"
     card: str
     trick: int
     position: int
 
 
-class ReplaceCard(Event):
+class ReplaceCard(Mend):
     do: Literal["replace_card"] = "replace_card"
     card: str
     by: str
 
 
-class RemoveCard(Event):
+class RemoveCard(Mend):
     do: Literal["remove_card"] = "remove_card"
     card: str
 
 
-class ChangeCall(Event):
+class ChangeCall(Mend):
     do: Literal["change_call"] = "change_call"
     trick: int
     shape: str
+
+
+class SwapCards(Mend):
+    do: Literal["swap_cards"] = "swap_cards"
+    card: str
+    other: str
+
+
+class TakeBack(Event):
+    """This card and all later ones return to their hands."""
+
+    do: Literal["take_back"] = "take_back"
+    card: str
+
+
+class UpholdRevoke(Event):
+    do: Literal["uphold_revoke"] = "uphold_revoke"
+    trick: int
+    seat: int
+
+
+class DismissRevoke(Event):
+    do: Literal["dismiss_revoke"] = "dismiss_revoke"
+    trick: int
+    seat: int
 
 
 class ChangeBid(Event):
@@ -107,7 +145,7 @@ class Adjust(Event):
     points: int
 
 
-PLAYS = (StartRound, Deal, Bid, Play, Call, Finish, AddRound)
+PLAYS = (StartRound, Deal, Bid, Play, Lay, Call, Finish, AddRound)
 CORRECTIONS = (
     TrickWinner,
     RoundTricks,
@@ -116,6 +154,10 @@ CORRECTIONS = (
     ReplaceCard,
     RemoveCard,
     ChangeCall,
+    SwapCards,
+    TakeBack,
+    UpholdRevoke,
+    DismissRevoke,
     ChangeBid,
     DropDeal,
     Redeal,

@@ -9,11 +9,13 @@ from tablekeeper.games.lesson import LessonPart
 from tablekeeper.games.practice import PracticePart
 from tablekeeper.games.protocol import Game
 from tablekeeper.games.values import Event
-from tablekeeper.games.xactika import events, inputs, rules, scoring, signals, view, virtual, words
+from tablekeeper.games.xactika import events, inputs, rules, scoring, shortcuts, signals, view, virtual, words
 from tablekeeper.games.xactika.chronicle import CHRONICLE, sheet
 from tablekeeper.games.xactika.deck import DECK
 from tablekeeper.games.xactika.events import CORRECTIONS, PLAYS, Options
-from tablekeeper.games.xactika.inputs import Pending
+from tablekeeper.games.xactika.pending import Pending
+from tablekeeper.games.xactika.plain_words import PLAIN_WORDS
+from tablekeeper.games.xactika.seat_readers import SEAT_READERS
 from tablekeeper.games.xactika.state import State
 
 
@@ -27,7 +29,9 @@ class Xactika(Game[State, Options, Pending]):
     idle = Pending()
     menu_position = 1
     chronicle = CHRONICLE
-    plain_words = words.PLAIN_WORDS
+    plain_words = PLAIN_WORDS
+    phone_choices = ("own_count",)
+    seat_readers = SEAT_READERS
 
     start = staticmethod(rules.start)
     apply = staticmethod(rules.apply)
@@ -37,7 +41,11 @@ class Xactika(Game[State, Options, Pending]):
     describe = staticmethod(words.describe)
     reading = staticmethod(inputs.reading)
     react = staticmethod(inputs.react)
+    lead_in = staticmethod(shortcuts.lead_in)
+    offers = staticmethod(shortcuts.offers)
+    clarify = staticmethod(shortcuts.clarify)
     view = staticmethod(view.view)
+    piles = staticmethod(virtual.piles)
     act = staticmethod(virtual.act)
 
     # On first use, since the bot loads NumPy and builds its tables.
@@ -62,7 +70,19 @@ class Xactika(Game[State, Options, Pending]):
         return [values.Tally("exact_bids", Text("Exact bids"), hits, tries)]
 
     def actor(self, state: State, event: Event) -> int | None:
-        return state.round.turn if isinstance(event, events.Bid | events.Call | events.Play) else None
+        trick = state.round.open_trick
+        match event:
+            case events.Bid() | events.Play():
+                return state.round.turn
+            case events.Lay():
+                return event.seat
+            case events.Call():
+                return trick.leader
+            case events.TrickWinner(trick=None):
+                # A claim cannot overrule the cards.
+                could_have_won = state.phase == "winner" and event.seat in trick.possible_winners
+                return event.seat if could_have_won or not trick.cards else None
+        return None
 
     def remarks(self, state: State, players: Sequence[str]) -> Sequence[Text]:
         return [words.accuse(revoke, players) for revoke in scoring.revokes(state)]
@@ -81,6 +101,3 @@ class Xactika(Game[State, Options, Pending]):
 
     def cues(self, before: State, event: Event, after: State) -> Sequence[values.Cue]:
         return signals.cues(before, after)
-
-    def piles(self, state: State, pending: Pending, seed: str) -> Sequence[values.Pile]:
-        return virtual.piles(state, seed)

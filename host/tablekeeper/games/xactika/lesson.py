@@ -11,7 +11,8 @@ from tablekeeper.games.xactika import heuristics, rules
 from tablekeeper.games.xactika.deck import SHAPES, is_card, value_of
 from tablekeeper.games.xactika.events import Bid, Call, Options, Play, StartRound
 from tablekeeper.games.xactika.practice import Position, deal, view_of_next
-from tablekeeper.games.xactika.state import State, Trick
+from tablekeeper.games.xactika.state import State
+from tablekeeper.games.xactika.trick import Trick
 
 _FIRST = "1122 2112 1222 3212 2322 1333 3232 3313"
 _SECOND = "3333 1231 1112 2221 2133 3111 2213 3122"

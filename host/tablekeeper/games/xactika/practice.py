@@ -9,7 +9,7 @@ from tablekeeper.games.values import Event, Refusal
 from tablekeeper.games.xactika import bot, rules, words
 from tablekeeper.games.xactika.deck import DECK, HAND_SIZE, count_of, value_of
 from tablekeeper.games.xactika.events import Bid, Call, Deal, Options, Play, StartRound
-from tablekeeper.games.xactika.inputs import Pending
+from tablekeeper.games.xactika.pending import Pending
 from tablekeeper.games.xactika.state import State
 from tablekeeper.games.xactika.view import View, view
 

@@ -45,7 +45,7 @@ def exact_bids(state: State) -> tuple[tuple[int, ...], tuple[int, ...]]:
 def revokes(state: State) -> list[Revoke]:
     """In order, and one for each round, trick and seat."""
     found = [*state.unscored_revokes, *(revoke for played in state.rounds for revoke in played.revokes)]
-    by_place = {(revoke.round, revoke.trick, revoke.seat): revoke for revoke in found}
+    by_place = {(revoke.round, revoke.place): revoke for revoke in found}
     return [by_place[place] for place in sorted(by_place)]
 
 

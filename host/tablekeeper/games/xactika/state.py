@@ -4,42 +4,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from tablekeeper.games.xactika.deck import HAND_SIZE, count_of, value_of
+from tablekeeper.games.xactika.deck import HAND_SIZE
 from tablekeeper.games.xactika.events import Options
+from tablekeeper.games.xactika.trick import Trick
 
-Phase = Literal["between", "deal", "bid", "play", "call", "finished"]
-
-
-@dataclass(frozen=True)
-class Trick:
-    seats: int
-    leader: int
-    cards: tuple[str, ...] = ()
-    shape: str | None = None
-    # A winner whom the players entered, which overrides what the cards say.
-    ruled_winner: int | None = None
-
-    def seat_at(self, index: int) -> int:
-        return (self.leader + index) % self.seats
-
-    def follows(self, card: str) -> bool:
-        return self.shape is not None and count_of(card, self.shape) == count_of(self.cards[0], self.shape)
-
-    @cached_property
-    def plays(self) -> dict[int, str]:
-        return {self.seat_at(index): card for index, card in enumerate(self.cards)}
-
-    @cached_property
-    def best_seat(self) -> int | None:
-        """Whose card is the highest that follows the call. Of equal values the later wins."""
-        ranks = [(value_of(card), index) for index, card in enumerate(self.cards) if self.follows(card)]
-        return self.seat_at(max(ranks)[1]) if ranks else None
-
-    @property
-    def winner(self) -> int | None:
-        if self.ruled_winner is not None:
-            return self.ruled_winner
-        return self.best_seat if len(self.cards) == self.seats else None
+# In "winner", a trick that was laid without its call is complete, and more than one seat may have won it.
+Phase = Literal["between", "deal", "bid", "play", "call", "winner", "finished"]
+PLAYING: tuple[Phase, ...] = ("play", "call", "winner")
 
 
 @dataclass(frozen=True)
@@ -49,6 +20,10 @@ class Revoke:
     seat: int
     played: str
     proof: str
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.trick, self.seat
 
 
 @dataclass(frozen=True)
@@ -65,6 +40,10 @@ class Round:
     ruled_counts: tuple[int, ...] | None = None
     # In this many tricks from the first, a missed read may have put cards with the wrong seats.
     doubted_tricks: int = 0
+    # Revokes that the table let stand, which no correction withdraws.
+    upheld: tuple[Revoke, ...] = ()
+    # The places of those that it dismissed as misreads.
+    dismissed: frozenset[tuple[int, int]] = frozenset()
 
     @property
     def first_seat(self) -> int:
@@ -82,7 +61,10 @@ class Round:
             return "bid"
         if self.ruled_counts is not None or self.trick_number > HAND_SIZE:
             return "between"
-        return "call" if self.open_trick.cards and self.open_trick.shape is None else "play"
+        trick = self.open_trick
+        if trick.is_laid:
+            return "winner" if trick.is_complete else "play"
+        return "call" if trick.lacks_call else "play"
 
     @property
     def closed_tricks(self) -> tuple[Trick, ...]:
@@ -113,7 +95,7 @@ class Round:
                 return (self.first_seat + len(self.bids)) % self.seats
             case "play":
                 return self.open_trick.seat_at(len(self.open_trick.cards))
-            case "call":
+            case "call" | "winner":
                 return self.open_trick.leader
         return None
 
@@ -121,6 +103,12 @@ class Round:
     def owners(self) -> dict[str, int]:
         """Each played card's seat, in the order of play."""
         return {card: seat for trick in self.tricks for seat, card in trick.plays.items()}
+
+    @property
+    def likeliest_bid(self) -> int:
+        """An even share of the tricks, or the nearest that the dealer may bid."""
+        share = round(HAND_SIZE / self.seats)
+        return share - 1 if share == self.forbidden_bid else share
 
     def bid_index(self, seat: int) -> int:
         return (seat - self.first_seat) % self.seats
@@ -147,15 +135,31 @@ class Round:
         return self.ruled_counts or tuple(winners.count(seat) for seat in range(self.seats))
 
     @cached_property
+    def open_revokes(self) -> tuple[Revoke, ...]:
+        """Those that the cards prove, and on which the table has not ruled."""
+        ruled = self.dismissed | {revoke.place for revoke in self.upheld}
+        return tuple(
+            Revoke(self.number, number, seat, played, proof)
+            for number, trick in list(enumerate(self.tricks, 1))[self.doubted_tricks :]
+            for seat, played in sorted(trick.plays.items())
+            if (number, seat) not in ruled and (proof := _proof(trick, seat, self.tricks[number:]))
+        )
+
+    @property
     def revokes(self) -> tuple[Revoke, ...]:
-        found = []
-        for number, trick in list(enumerate(self.tricks, 1))[self.doubted_tricks :]:
-            for seat, played in sorted(trick.plays.items()):
-                later = (after.plays[seat] for after in self.tricks[number:] if seat in after.plays)
-                proof = None if trick.follows(played) else next(filter(trick.follows, later), None)
-                if proof:
-                    found.append(Revoke(self.number, number, seat, played, proof))
-        return tuple(found)
+        return (*self.upheld, *self.open_revokes)
+
+
+def _proof(trick: Trick, seat: int, later_tricks: tuple[Trick, ...]) -> str | None:
+    """The later card with which this seat is shown to be at fault under every call that is possible."""
+    unproven = set(trick.possible_calls)
+    if not unproven or any(trick.matches(trick.plays[seat], shape) for shape in unproven):
+        return None
+    for card in (later.plays[seat] for later in later_tricks if seat in later.plays):
+        unproven = {shape for shape in unproven if not trick.matches(card, shape)}
+        if not unproven:
+            return card
+    return None
 
 
 @dataclass(frozen=True)
@@ -182,6 +186,16 @@ class State:
     def round(self) -> Round:
         """The latest round, or before the first one that round as it will begin."""
         return self.rounds[-1] if self.rounds else self.new_round(1, scan=False)
+
+    @property
+    def coming_round(self) -> Round:
+        """The round under way, or between rounds the next one as it will begin."""
+        return self.new_round(len(self.rounds) + 1, scan=False) if self.phase == "between" else self.round
+
+    @property
+    def takes_bids(self) -> bool:
+        """Also between rounds, since the first bid starts one."""
+        return self.coming_round.phase == "bid"
 
     def new_round(self, number: int, *, scan: bool) -> Round:
         return Round(number, self.seats, needs_bids=self.options.variant == "bid", scanned=scan)

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from tablekeeper.games.xactika import rules, scoring
+from tablekeeper.games.xactika import inputs, rules, scoring
 from tablekeeper.games.xactika.deck import HAND_SIZE, count_of, value_of
 from tablekeeper.games.xactika.events import Options
-from tablekeeper.games.xactika.inputs import Pending
-from tablekeeper.games.xactika.state import Phase, Revoke, Round, State, Trick
+from tablekeeper.games.xactika.pending import Pending
+from tablekeeper.games.xactika.state import Phase, Revoke, Round, State
+from tablekeeper.games.xactika.trick import Trick
 
-Reason = Literal["ruled", "only", "later", "highest"]
+Reason = Literal["ruled", "only", "later", "highest", "any_call", "some_call"]
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class TrickView:
     best_seat: int | None
     best_value: int | None
     reason: Reason | None
+    # Of a complete trick that waits to be told which of them has won.
+    possible_winners: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -62,11 +65,19 @@ class View:
     # `None` is a card shown face down.
     waiting: tuple[str | None, ...]
     number: int | None
+    # Who bids next, also between rounds, and the bid that a press of OK would enter.
+    bidder: int | None
+    pointed_bid: int
+    # By seat, the trick counts as they were given, and with the last one worked out.
+    counts: tuple[int | None, ...]
+    completed_counts: tuple[int | None, ...]
     sheet: tuple[RoundScore, ...]
     adjustments: tuple[int, ...]
     totals: tuple[int, ...]
     winners: tuple[int, ...]
     revokes: tuple[Revoke, ...]
+    # Those on which the table can still rule.
+    open_revokes: tuple[Revoke, ...]
     # The viewer's own scanned cards, each with whether it may be played now.
     hand: tuple[tuple[str, bool], ...]
 
@@ -93,6 +104,10 @@ def view(state: State, pending: Pending, seat: int | None) -> View:
         # Until it is checked against its hand, a scanned card may have been read face down by accident.
         waiting=tuple(None if current.scanned else card for card in pending.waiting),
         number=pending.number,
+        bidder=state.coming_round.turn if state.takes_bids else None,
+        pointed_bid=inputs.pointed_bid(state, pending),
+        counts=pending.counts or (None,) * state.seats,
+        completed_counts=pending.completed_counts or (None,) * state.seats,
         sheet=tuple(
             RoundScore(
                 played.number, scoring.round_points(played, state.options), played.tricks_won, _bids(played)
@@ -103,6 +118,7 @@ def view(state: State, pending: Pending, seat: int | None) -> View:
         totals=scoring.totals(state),
         winners=scoring.winners(state),
         revokes=tuple(scoring.revokes(state)),
+        open_revokes=current.open_revokes,
         hand=() if seat is None or not state.in_round else _hand(current, seat),
     )
 
@@ -126,13 +142,18 @@ def _trick_view(number: int, trick: Trick) -> TrickView:
         shape=trick.shape,
         count=count_of(trick.cards[0], trick.shape) if trick.shape else None,
         closed=trick.winner is not None,
-        best_seat=trick.ruled_winner if ruled else trick.best_seat,
+        best_seat=trick.best_seat if trick.winner is None else trick.winner,
         best_value=best_value,
         reason="ruled" if ruled else _reason(trick),
+        possible_winners=trick.possible_winners
+        if trick.is_laid and trick.is_complete and trick.winner is None
+        else (),
     )
 
 
 def _reason(trick: Trick) -> Reason | None:
+    if trick.lacks_call and trick.winner is not None:
+        return "any_call" if len(trick.possible_winners) == 1 else "some_call"
     values = [value_of(card) for card in trick.cards if trick.follows(card)]
     if len(values) < 2:
         return "only" if values else None

@@ -11,18 +11,6 @@ from tablekeeper.games.xactika import events
 from tablekeeper.games.xactika.deck import is_card, value_of
 from tablekeeper.games.xactika.state import Revoke, State
 
-PLAIN_WORDS = {
-    "en": {
-        "suit": "mark",
-        "Suit": "Mark",
-        "trick": "turn",
-        "Trick": "Turn",
-        "round": "game",
-        "Round": "Game",
-    },
-    "ja": {"スート": "マーク", "トリック": "ターン", "ラウンド": "ゲーム"},
-}
-
 _SHAPES = {"ball": Text("ball"), "cube": Text("cube"), "cone": Text("cone"), "star": Text("star")}
 
 _REFUSALS = {
@@ -34,6 +22,17 @@ _REFUSALS = {
     "bid_due": Text("The bids come first. Enter the bid of {player}."),
     "play_due": Text("It is time for a card. {player} plays next."),
     "call_due": Text("{player} has led and must call a suit first."),
+    "winner_due": Text("More than one player may have taken this trick. Enter the call, or say who took it."),
+    "out_of_turn": Text("{player} plays next. Wait for that card."),
+    "cannot_have_won": Text(
+        "No call would give {player} that trick, so someone else leads. If a card was misread, use “Fix”."
+    ),
+    "must_follow_any": Text(
+        "Whichever suit was called, {player} can follow it. Take that card back and play one that does."
+    ),
+    "no_open_revoke": Text(
+        "No such revoke is waiting for the table's answer. To take an answer back, undo it."
+    ),
     "nothing_led": Text(
         "No card has been led. {player} leads, then calls. "
         "If the reader missed a card, use “Fix” to put it in."
@@ -83,7 +82,7 @@ def card_name(card: str) -> str:
 
 
 def _named_cards(facts: Mapping[str, object]) -> dict[str, str]:
-    cards = {key: str(facts.get(key)) for key in ("card", "by")}
+    cards = {key: str(facts.get(key)) for key in ("card", "by", "other")}
     return {key: card_name(card) for key, card in cards.items() if is_card(card)}
 
 
@@ -108,6 +107,7 @@ _EVENTS = {
     "deal": Text("A card is dealt to {player}"),
     "bid": Text("{player} bids {tricks}"),
     "play": Text("{player} plays {card}"),
+    "lay": Text("{player} plays {card}"),
     "call": Text("{player} calls {shape}"),
     "finish": Text("The match is ended early"),
     "add_round": Text("A round is added"),
@@ -118,6 +118,10 @@ _EVENTS = {
     "replace_card": Text("{card} is replaced by {by}"),
     "remove_card": Text("{card} is taken out"),
     "change_call": Text("The call of trick {trick} becomes {shape}"),
+    "swap_cards": Text("{card} and {other} change places"),
+    "take_back": Text("{card} and all later cards go back to their hands"),
+    "uphold_revoke": Text("The revoke of {player} in trick {trick} stands"),
+    "dismiss_revoke": Text("The revoke of {player} in trick {trick} is dismissed as a misread"),
     "change_bid": Text("The bid of {player} becomes {tricks}"),
     "drop_deal": Text("The scanned deal is dropped"),
     "redeal": Text("Round {round} is dealt again"),
@@ -127,6 +131,8 @@ _EVENTS = {
 
 def describe(before: State, event: Event, players: Sequence[str]) -> Text:
     facts = {"trick": before.round.trick_number, "seat": before.round.turn or 0}
+    if isinstance(event, events.Call):
+        facts["seat"] = before.round.open_trick.leader
     facts |= event.model_dump(exclude_none=True, exclude={"card"} if isinstance(event, events.Deal) else None)
     named: dict[str, object] = {"player": players[facts["seat"]], **_named_cards(facts)}
     if "shape" in facts:

@@ -13,6 +13,7 @@ MODULES = {
     "tables": ("lobby",),
     "new": ("start",),
     "start": ("start",),
+    "enter": ("touches",),
     "choose": ("touches",),
     "fix": ("touches",),
     "preview": ("touches",),

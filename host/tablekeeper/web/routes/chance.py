@@ -33,6 +33,6 @@ async def draw(form: _DrawForm, hosted: AtTable) -> None:
             event = part.draw(match.state, form.times, SystemRandom())
         except Refusal as refusal:
             raise Refused(match, refusal) from refusal
-        table.submit(stored.id, event, Source("http"))
+        table.submit(stored.id, event, Source("http"), spelt_out=False)
 
     await hosted.ask(draw_and_log)

@@ -31,7 +31,7 @@ from tablekeeper.web.qr import as_svg
 from tablekeeper.web.rendering import page, render
 from tablekeeper.web.routes.virtual import prepare_virtual_match
 from tablekeeper.web.score_chart import score_chart
-from tablekeeper.web.table_page import match_context
+from tablekeeper.web.table_page import match_context, offers_context
 from tablekeeper.web.viewer import Viewer, Viewing, require_guest
 
 MATCHES_A_PAGE = 20
@@ -122,6 +122,7 @@ def match_page(
         may_write=_may_write(request, app, hosted, viewer, as_typed),
         longest_note=LONGEST_NOTE,
         outcome=match.outcome,
+        **offers_context(match),
         sheet=sheet,
         chart=score_chart(sheet) if sheet else None,
         fewest_wins=match.game.fewest_wins(summary.header.options),

@@ -1,28 +1,37 @@
-"""Touches on the table's page that are not whole events: choices, answers and previews."""
+"""Touches on the table's page and on a seated phone: entries, choices, answers and previews."""
 
-from typing import Literal
+from functools import reduce
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Depends, Request, Response
 
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
-from tablekeeper.games.values import Choice, Refusal
+from tablekeeper.games.values import Choice, Record, Refusal
 from tablekeeper.records import parsing
+from tablekeeper.records.match import Match
 from tablekeeper.records.store import Source
 from tablekeeper.records.tag_book import Tag
 from tablekeeper.table.table import Refused, Table
-from tablekeeper.web.bodies import Fields, Form
+from tablekeeper.web.bodies import Fields, Form, json_fields
 from tablekeeper.web.context import AtTable, match_on
 from tablekeeper.web.rendering import page, render
 from tablekeeper.web.table_page import match_context
-from tablekeeper.web.viewer import Viewing
+from tablekeeper.web.viewer import Viewing, recognise, require_table
 
 router = APIRouter(prefix="/page", include_in_schema=False)
+open_router = APIRouter(prefix="/page", include_in_schema=False)
 
 
 class _ChoiceForm(Form):
     name: str
     value: str | int | None = None
+    seat: int | None = None
+    match: str | None = None
+    after: int
+
+
+class _Seen(Record):
     after: int
 
 
@@ -36,15 +45,40 @@ class _NamingForm(Form):
     answer: Literal["replace", "keep", "take_back"]
 
 
-@router.post("/choose")
-async def choose(form: _ChoiceForm, hosted: AtTable) -> None:
-    match_id = match_on(hosted).id
+async def _acting_seat(request: Request, hosted: AtTable, viewer: Viewing) -> int | None:
+    """`None` for the table's screen. Anyone else who has no seat is turned away."""
+    seat = recognise(request, hosted.loop.snapshot.stored).seat
+    if seat is None:
+        await require_table(viewer)
+    return seat
 
-    def sense(table: Table) -> None:
-        table.current(match_id, form.after)
-        table.sense(Choice(form.name, form.value), Source("http"))
 
-    await hosted.ask(sense)
+ActingSeat = Annotated[int | None, Depends(_acting_seat)]
+
+
+@open_router.post("/enter/{match_id}")
+async def enter(match_id: str, request: Request, hosted: AtTable, seat: ActingSeat) -> None:
+    """As the API takes an event, but with those that go without saying."""
+    fields = await json_fields(request)
+    after = parsing.checked(_Seen, {"after": fields.pop("after", None)}).after
+    stored = await hosted.ask(lambda table: table.current(match_id, after))
+    event = parsing.parse_event(stored.match.game, fields)
+    source = Source("http" if seat is None else "phone")
+    await hosted.ask(
+        lambda table: table.submit(match_id, event, source, after=after, seat=seat, spelt_out=False)
+    )
+
+
+@open_router.post("/choose")
+async def choose(form: _ChoiceForm, hosted: AtTable, seat: ActingSeat) -> None:
+    match_id = form.match or match_on(hosted).id
+    choice = Choice(form.name, form.value, form.seat)
+    await hosted.ask(lambda table: table.choose(match_id, choice, after=form.after, seat=seat))
+
+
+@router.post("/choose/nothing")
+async def decline_offer(hosted: AtTable) -> None:
+    await hosted.ask(Table.decline_offer)
 
 
 @router.post("/tags/name")
@@ -86,7 +120,8 @@ async def preview(fields: Fields, hosted: AtTable, viewer: Viewing) -> dict[str,
     if not isinstance(event, game.corrections):
         raise InputError(Text("Only a correction can be previewed. Send this event itself."))
     try:
-        after = before.after(event)
+        meant = game.clarify(before.state, event)
+        after = reduce(Match.after, (*game.lead_in(before.state, meant.event), meant.event), before)
     except Refusal as refusal:
         raise Refused(before, refusal) from refusal
     html = render(
@@ -96,6 +131,8 @@ async def preview(fields: Fields, hosted: AtTable, viewer: Viewing) -> dict[str,
         **match_context(after, game.idle),
         before=match_context(before, game.idle),
         description=after.describe_last(),
-        event={**parsing.event_as_json(event), "after": before.seq},
+        chosen=parsing.event_as_json(meant.event),
+        question=meant.question,
+        answers=[parsing.event_as_json(answer) for answer in meant.answers],
     )
     return {"preview": html}

@@ -11,13 +11,17 @@ from tablekeeper.app.virtual_table import VirtualTable
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
 from tablekeeper.devices.nfc.uid import parse_uid
+from tablekeeper.games.values import Refusal
+from tablekeeper.table.table import Refused
 from tablekeeper.web.bodies import Form
 from tablekeeper.web.context import AtTable, match_on
 from tablekeeper.web.failures import Failure
+from tablekeeper.web.routes.touches import ActingSeat
 
 WATCHING_PAUSE_S = 0.9
 
 router = APIRouter(prefix="/page/virtual", include_in_schema=False)
+open_router = APIRouter(prefix="/page/virtual", include_in_schema=False)
 
 
 class _TouchForm(Form):
@@ -27,8 +31,12 @@ class _TouchForm(Form):
     top_of: int | None = Field(default=None, ge=0)
 
 
+class _OwnCardForm(Form):
+    card: str
+
+
 class _PressForm(Form):
-    button: Literal["ball", "cube", "cone", "star", "up", "down", "ok", "undo"]
+    button: Literal["ball", "cube", "cone", "star", "up", "down", "ok", "undo", "more"]
 
 
 class _PlugForm(Form):
@@ -74,6 +82,17 @@ async def touch(form: _TouchForm, hosted: AtTable) -> None:
     if not set(cards) <= set(game.cards(stored.match.header.options)):
         raise InputError(Text("This game has no such card. Choose another."))
     open_virtual(hosted).rig.touch(game.name, cards, [parse_uid(uid) for uid in form.uids])
+
+
+@open_router.post("/own")
+async def play_own_card(form: _OwnCardForm, hosted: AtTable, seat: ActingSeat) -> None:
+    """From a seated phone, a card of its virtual hand."""
+    virtual = open_virtual(hosted)
+    stored = match_on(hosted)
+    piles = stored.match.game.piles(stored.match.state, hosted.loop.snapshot.pending, stored.uuid)
+    if not any(pile.owner == seat and pile.is_due and form.card in pile.cards for pile in piles):
+        raise Refused(stored.match, Refusal("not_your_move"))
+    virtual.rig.touch(stored.match.game.name, [form.card])
 
 
 @router.post("/press")

@@ -4,13 +4,19 @@
 //   data-post       any other route, with data-body or the form's fields; data-go names the next page
 //   data-auto       a form that is sent by the tap that completes it; "afresh" empties it after a refusal too
 //   data-repeats    a button that is meant to be tapped quickly, so a double tap counts twice
+//   data-queues     a button whose tap waits for the request before it, and is not dropped
+//   data-held       the body that a button sends in place of its own when it is held down
 //   data-confirm, data-dialog, data-close, data-back, data-prefer, data-tabs
 import { fieldsOf } from "./forms.js";
 
 const DOUBLE_TAP_MS = 400;
+const SPILL_MS = 1000;
+const HOLD_MS = 1000;
 const TOAST_MS = 8000;
 const byId = (id) => document.getElementById(id);
-let busy = false;
+let sending = null;
+let lastCompletion = { atMs: -Infinity };
+let hold = {};
 let lastTap = { atMs: -Infinity };
 let byPointer = false;
 let toastTimer;
@@ -50,27 +56,31 @@ function requestOf(control, fields) {
   const data = control.dataset;
   const live = byId("live")?.dataset;
   const after = Number(live?.seq);
-  if ("event" in data) {
-    return [`/api/matches/${live.match}/events`, { after, ...(fields ?? JSON.parse(data.event)) }];
-  }
-  if ("choose" in data) return ["/page/choose", { after, ...(fields ?? JSON.parse(data.choose)) }];
+  if ("event" in data) return [`/page/enter/${live.match}`, { after, ...(fields ?? JSON.parse(data.event)) }];
+  if ("choose" in data) return ["/page/choose", { after, match: live.match, ...(fields ?? JSON.parse(data.choose)) }];
   return [data.post, fields ?? JSON.parse(data.body ?? "{}")];
 }
 
 async function send(control, fields) {
-  if (busy || (control.dataset.confirm && !confirm(control.dataset.confirm))) return;
-  busy = true;
-  const answer = await post(...requestOf(control, fields));
-  busy = false;
+  const request = requestOf(control, fields);
+  while (sending && "queues" in control.dataset) await sending;
+  if (sending || (control.dataset.confirm && !confirm(control.dataset.confirm))) return;
+  sending = post(...request).finally(() => (sending = null));
+  const answer = await sending;
   // Left complete, it would be sent again by the first tap of the next answer.
   if (control.dataset.auto === "afresh") control.reset();
   if (!answer) return;
   control.dispatchEvent(new Event("accepted"));
   const next = answer.go ?? control.dataset.go;
   if (next) location.assign(next);
-  else if (answer.preview) showStep("preview", answer.preview);
+  else if (answer.preview) await showPreview(answer.preview);
   else if (control.closest("dialog")) closeDialog();
   else if (control.matches("form[data-auto]")) control.reset();
+}
+
+async function showPreview(html) {
+  if (!byId("dialog").open) await openDialog("/page/fix");
+  showStep("preview", html);
 }
 
 function showStep(name, html) {
@@ -113,14 +123,40 @@ function isSecondTap(event) {
   return false;
 }
 
-document.addEventListener("pointerdown", (event) => (byPointer = event.pointerType));
-document.addEventListener("keydown", () => (byPointer = false));
+// The tap that completed a form, made twice, would begin the next answer and put every later one out of step.
+function spillsOver(event) {
+  const { form, name } = event.target;
+  const isAgain = name === lastCompletion.name && event.timeStamp - lastCompletion.atMs < SPILL_MS;
+  const hasOtherRows = [...form.elements].some((field) => field.type === "radio" && field.name !== name);
+  return isSecondTap(event) || (isAgain && hasOtherRows);
+}
+
+document.addEventListener("pointerdown", (event) => {
+  byPointer = event.pointerType;
+  const control = event.target.closest("[data-held]");
+  hold = {};
+  if (!control) return;
+  hold.timer = setTimeout(() => {
+    hold.isSent = true;
+    send(control, JSON.parse(control.dataset.held));
+  }, HOLD_MS);
+});
+for (const end of ["pointerup", "pointercancel"]) document.addEventListener(end, () => clearTimeout(hold.timer));
+document.addEventListener("contextmenu", (event) => event.target.closest("[data-held]") && event.preventDefault());
+document.addEventListener("keydown", () => {
+  byPointer = false;
+  hold = {};
+});
 
 document.addEventListener("click", (event) => {
   if (!event.target.closest(".menu")) document.querySelector(".menu")?.removeAttribute("open");
   if (event.target.id === "toast") showToast(null);
+  if (byPointer && event.target.matches("form[data-auto] [type=radio]")) {
+    if (spillsOver(event)) event.preventDefault();
+    else lastCompletion = { atMs: -Infinity };
+  }
   const control = event.target.closest("button");
-  if (!control) return;
+  if (!control || hold.isSent) return;
   const data = control.dataset;
   if ("event" in data || "choose" in data || "post" in data) {
     event.preventDefault();
@@ -145,8 +181,10 @@ document.addEventListener("submit", (event) => {
 });
 
 // Arrow keys change a choice as they pass over it, so the keyboard sends with Enter instead.
-document.addEventListener("change", ({ target: { form } }) => {
-  if (byPointer && form?.matches("[data-auto]") && form.checkValidity()) form.requestSubmit();
+document.addEventListener("change", ({ target: { form, name }, timeStamp }) => {
+  if (!(byPointer && form?.matches("[data-auto]") && form.checkValidity())) return;
+  lastCompletion = { name, atMs: timeStamp };
+  form.requestSubmit();
 });
 
 showChosenTabs();
