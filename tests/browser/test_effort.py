@@ -78,6 +78,7 @@ def test_a_bidding_round_by_touch(server, visit, photograph):
     for seat, count in enumerate(TRICKS[:3]):
         people.tap(page, str(count), f'[data-seat="{seat}"]')
     expect(page.locator('[data-seat="3"] .follows')).to_have_text("4")
+    expect(page.locator('[data-seat="2"] [aria-pressed=true]')).to_be_focused()
     photograph(page, "effort-touch")
     people.tap(page, "OK")
     assert list(people.match.outcome.scores) == SCORES

@@ -40,17 +40,20 @@ function visibleControls(region) {
   return [...(region?.querySelectorAll(FOCUSABLE) ?? [])].filter((control) => control.offsetParent);
 }
 
+// Each player's row of counts has a "3", so the words alone do not tell two buttons apart.
+const identityOf = (control) => control.id || control.dataset.choose || control.textContent;
+
 function noteFocus() {
   const element = document.activeElement;
   const region = element?.closest("[data-region]");
-  return region && { element, name: region.dataset.region, label: element.id || element.textContent };
+  return region && { element, name: region.dataset.region, identity: identityOf(element) };
 }
 
 // So that someone on the keyboard stays where they were.
 function restoreFocus(focus) {
   if (!focus || focus.element.isConnected) return;
   const controls = visibleControls(document.querySelector(`[data-region="${focus.name}"]`));
-  const same = controls.find((control) => (control.id || control.textContent) === focus.label);
+  const same = controls.find((control) => identityOf(control) === focus.identity);
   (same ?? controls.find((control) => !control.dataset.tab))?.focus({ preventScroll: true });
 }
 
