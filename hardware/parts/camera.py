@@ -43,6 +43,8 @@ LOWEST_LENS_MM = 450.0
 LENS_DROP_MM = 80.0
 LENS_REACH_MM = 30.0
 TRIPOD_DROP_MM = 42.0
+PHONE_SHELF_MM = (70.0, 100.0)
+BAND_HOLE_MM = 6.0
 
 
 @dataclass(frozen=True)
@@ -123,6 +125,18 @@ class Mount:
         holes = merged(circle(PI_CAMERA_SCREW_MM + self.sizes.clearance_mm, at) for at in places)
         plate = rectangle(around(self.outer), (-LENS_REACH_MM - 8, 0)) - holes
         return self._sleeve() + prism(plate, (-self.outer / 2, -self.outer / 2 + 3))
+
+    def phone_head(self) -> Manifold:
+        """A phone lies across the boom's end on this shelf, screen up, with its lenses over the near edge."""
+        half = self.outer / 2
+        width, length = PHONE_SHELF_MM
+        shelf = rectangle((half - WALL_MM, half + length), (-width, SLEEVE_MM))
+        # Two rubber bands go round the phone: through a hole behind it, and a notch in front.
+        for x in (half + 0.3 * length, half + 0.8 * length):
+            shelf -= circle(BAND_HOLE_MM, (x, BAND_HOLE_MM)) + circle(BAND_HOLE_MM, (x, -width))
+        brace = CrossSection.hull_points([(half - 1, -half), (half - 1, half), (half + 0.6 * length, -half)])
+        back = (SLEEVE_MM - WALL_MM, SLEEVE_MM)
+        return self._sleeve() + prism(shelf, (-half, -half + WALL_MM)) + prism_along_y(brace, back)
 
     def assembly(self) -> dict[str, Manifold]:
         mast_length, boom_length = self.tube_lengths

@@ -28,6 +28,7 @@ def printable_parts(sizes: Sizes) -> dict[str, Manifold]:
         "camera-elbow": on_the_bed(mount.elbow()),
         "camera-head-webcam": on_the_bed(mount.webcam_head(), (90, 0, 0)),
         "camera-head-pi": on_the_bed(mount.pi_camera_head(), (-90, 0, 0)),
+        "camera-head-phone": on_the_bed(mount.phone_head(), (-90, 0, 0)),
         **{f"furniture-{name}": on_the_bed(piece()) for name, piece in furniture.PIECES.items()},
         "stick": on_the_bed(furniture.stick()),
     }

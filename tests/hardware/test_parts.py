@@ -154,6 +154,7 @@ def test_the_lid_screws_to_the_tray():
         ("camera-head-webcam", (0, 0, 0), 1, [6.35]),
         ("camera-head-webcam", (0, 0, 0), 38, [20]),
         ("camera-head-pi", (0, 0, 0), 1, [20]),
+        ("camera-head-phone", (0, 0, 0), 1, [20]),
     ],
 )
 def test_holes_match_the_stated_sizes(name, turn, height, stated):
