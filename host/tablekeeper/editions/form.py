@@ -32,10 +32,10 @@ def _rows(section: Section, stored: list[dict[str, Any]]) -> list[Row]:
 
 
 def _shown(column: Column, row: dict[str, Any], before: dict[str, Any]) -> str:
+    if column.kind == "names":
+        return ", ".join(row.get(column.key, ()))
     value = row[column.key]
-    if column.kind == "rise":
-        return str(value - before.get(column.key, 0))
-    return ", ".join(value) if column.kind == "names" else str(value)
+    return str(value - before.get(column.key, 0) if column.kind == "rise" else value)
 
 
 def edition_from(game: AnyGame, name: str, rows: Mapping[str, Sequence[Row]]) -> Edition:

@@ -22,6 +22,8 @@ class DeliveryRequest:
     strict_carpet: bool
     # Whether one name stands for several of the carried pieces, which the camera cannot count.
     repeats_a_piece: bool = False
+    # Whether the load starts in a way that may look fallen from above: piled up, or with a piece tipped over.
+    is_stacked: bool = False
 
 
 class CameraPart(Protocol):

@@ -21,6 +21,7 @@ class _Camera:
             delivered=tuple(dict.fromkeys(piece for piece in earlier if piece not in load.pieces)),
             strict_carpet=state.options.strict_carpet,
             repeats_a_piece=len(set(load.pieces)) < len(load.pieces),
+            is_stacked=len(load.pieces) > 1 or bool(load.upside_down or load.on_side),
         )
 
     def verdict(self, ok: bool, landing_seen: bool | None = None) -> Event:

@@ -1,10 +1,11 @@
 """The board and the furniture cards, which an owner enters, and the stand-in for those who have none."""
 
+import operator
 from functools import cached_property
 from itertools import pairwise
 from typing import Annotated
 
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from tablekeeper.core.words import Text
 from tablekeeper.games.values import Record
@@ -35,6 +36,21 @@ class Furniture(Record):
     card: Name
     pay: int = Field(ge=0, le=MOST_MARKS)
     pieces: tuple[Name, ...] = Field(max_length=MOST_PIECES_ON_A_CARD)
+    # How pieces start in the stack. Left out where empty, as in editions that say nothing of it.
+    upside_down: tuple[Name, ...] = Field((), max_length=MOST_PIECES_ON_A_CARD, exclude_if=operator.not_)
+    on_side: tuple[Name, ...] = Field((), max_length=MOST_PIECES_ON_A_CARD, exclude_if=operator.not_)
+
+    @field_validator("upside_down", "on_side")
+    @classmethod
+    def _on_the_card(cls, tipped: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        for name in tipped:
+            if name not in info.data.get("pieces", tipped):
+                raise EditionError(
+                    Text('"{name}" is not one of this card\'s pieces. Spell it as it is there.', name=name)
+                )
+            if name in info.data.get("upside_down", ()):
+                raise EditionError(Text('"{name}" cannot be both upside down and on its side.', name=name))
+        return tipped
 
 
 class Edition(Record):
@@ -71,7 +87,9 @@ class Edition(Record):
 
     @cached_property
     def is_stand_in(self) -> bool:
-        return self.model_dump() == STAND_IN.model_dump()
+        """Whatever its stacks, which stored matches may lack."""
+        stacks = {"furniture": {"__all__": {"upside_down", "on_side"}}}
+        return self.model_dump(exclude=stacks) == STAND_IN.model_dump(exclude=stacks)
 
     def floor_at(self, space: int) -> int | None:
         return next((number for number, floor in enumerate(self.floors, 1) if floor.space == space), None)
@@ -96,6 +114,6 @@ STAND_IN = Edition(
         Furniture(card="Dresser", pay=4, pieces=("dresser",)),
         Furniture(card="Wardrobe", pay=5, pieces=("wardrobe",)),
         Furniture(card="Piano", pay=6, pieces=("piano",)),
-        Furniture(card="Dining set", pay=8, pieces=("table", "chair", "clock")),
+        Furniture(card="Dining set", pay=8, pieces=("table", "chair", "clock"), upside_down=("chair",)),
     ),
 )

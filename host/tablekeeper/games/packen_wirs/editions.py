@@ -45,6 +45,8 @@ _FURNITURE = Section(
             "names",
             Text("the miniatures, lowest first, by the names that the camera is taught"),
         ),
+        Column("upside_down", Text("Upside down"), "names", Text("those that start upside down, if any")),
+        Column("on_side", Text("On its side"), "names", Text("those that start on their side, if any")),
     ),
 )
 

@@ -2,7 +2,7 @@
 
 from tablekeeper.core.words import Text
 from tablekeeper.games.packen_wirs import cards
-from tablekeeper.games.packen_wirs.edition import Edition
+from tablekeeper.games.packen_wirs.edition import Edition, Furniture
 from tablekeeper.games.packen_wirs.state import UNLISTED
 
 MOVERS = {"red": Text("Red"), "blue": Text("Blue"), "green": Text("Green")}
@@ -57,6 +57,17 @@ def resident(edition: Edition, floor: int) -> Text:
 
 def piece(name: str) -> Text:
     return _PIECES.get(name) or _as_typed(name)
+
+
+def stacked(item: Furniture) -> list[Text]:
+    """A card's pieces, the lowest first, each with the way that it starts."""
+
+    def posed(name: str) -> Text:
+        if name in item.upside_down:
+            return Text("{piece} (upside down)", piece=piece(name))
+        return Text("{piece} (on its side)", piece=piece(name)) if name in item.on_side else piece(name)
+
+    return [posed(name) for name in item.pieces]
 
 
 def tags(edition: Edition) -> dict[str, Text]:

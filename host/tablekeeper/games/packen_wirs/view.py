@@ -24,6 +24,7 @@ from tablekeeper.games.packen_wirs.pending import (
     mover_to_load,
     mover_to_scan,
 )
+from tablekeeper.games.packen_wirs.stacks import Boxes, stack_of
 from tablekeeper.games.packen_wirs.state import Delivery, Mover, Peek, Phase, State, Turn
 
 
@@ -88,7 +89,10 @@ class View:
         return labels.resident(self.options.edition, floor)
 
     def pieces(self, load: Furniture) -> list[Text]:
-        return [labels.piece(piece) for piece in load.pieces]
+        return labels.stacked(load)
+
+    def stack(self, load: Furniture) -> Boxes:
+        return stack_of(load)
 
 
 def view(state: State, pending: Pending, seat: int | None) -> View:

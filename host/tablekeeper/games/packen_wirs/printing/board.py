@@ -4,9 +4,10 @@ from math import ceil
 
 from tablekeeper.core.words import Text
 from tablekeeper.games.packen_wirs import labels
+from tablekeeper.games.packen_wirs.colours import CREAM, FAINT, GOLD, INK, VIOLET
 from tablekeeper.games.packen_wirs.edition import Edition
 from tablekeeper.games.packen_wirs.printing import art
-from tablekeeper.games.packen_wirs.printing.pen import CREAM, FAINT, GOLD, INK, VIOLET, Pen
+from tablekeeper.games.packen_wirs.printing.pen import Pen
 
 LED_PITCH_MM = 1000 / 60
 LEDS_PER_SPACE = 2

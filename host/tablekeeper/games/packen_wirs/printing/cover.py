@@ -1,9 +1,10 @@
 """The first page: what to do with the others."""
 
 from tablekeeper.core.words import Text
+from tablekeeper.games.packen_wirs.colours import INK
 from tablekeeper.games.packen_wirs.edition import Edition
 from tablekeeper.games.packen_wirs.printing import art, board, room
-from tablekeeper.games.packen_wirs.printing.pen import INK, Pen
+from tablekeeper.games.packen_wirs.printing.pen import Pen
 from tablekeeper.games.packen_wirs.state import MOVERS
 
 _LEFT_MM = 22

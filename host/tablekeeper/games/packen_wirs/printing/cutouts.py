@@ -6,16 +6,18 @@ from math import ceil
 
 from tablekeeper.core.words import Text
 from tablekeeper.games.packen_wirs import cards, labels
+from tablekeeper.games.packen_wirs.colours import CREAM, FAINT, GOLD, VIOLET, WOOD
 from tablekeeper.games.packen_wirs.edition import Edition, Furniture
 from tablekeeper.games.packen_wirs.printing import art
-from tablekeeper.games.packen_wirs.printing.pen import CREAM, FAINT, GOLD, MARGIN_MM, VIOLET, WOOD, Pen
+from tablekeeper.games.packen_wirs.printing.pen import MARGIN_MM, Pen
+from tablekeeper.games.packen_wirs.stacks import stack_of
 from tablekeeper.games.packen_wirs.state import MOVERS
 
 CARD_MM = (44, 68)
 # That of a common coin capsule, and of a common NFC sticker.
 CHIP_MM = 25
 _MIDDLE = CARD_MM[0] / 2
-_STACK_MM = 34
+_STACK_MM = 36
 
 
 def draw_cards(pen: Pen, edition: Edition) -> None:
@@ -75,24 +77,11 @@ def _furniture_card(pen: Pen, edition: Edition, item: Furniture) -> None:
     pen.disc(8, 60, 5.5, GOLD)
     pen.text(8, 57.6, str(item.pay), 7, 9, bold=True)
     pen.text(28.5, 58.5, labels.named(edition, item.card), 4.5, 26, bold=True)
-    if item.pieces:
-        _stack(pen, item.pieces, chairs_upside_down=edition.is_stand_in)
+    art.furniture(pen, stack_of(item), _MIDDLE, 17, _STACK_MM)
     names = [labels.piece(piece) for piece in item.pieces]
     per_line = max(ceil(len(names) / 3), 1)
     for line, first in enumerate(range(0, len(names), per_line)):
         pen.text(_MIDDLE, 11.5 - 3.8 * line, Text("{name}", name=names[first : first + per_line]), 3.2, 40)
-
-
-def _stack(pen: Pen, pieces: Sequence[str], *, chairs_upside_down: bool) -> None:
-    """Draws a stack, with the first piece at the bottom."""
-    base, *riders = pieces
-    base_mm = _STACK_MM * (0.8 if riders and art.height_mm(base, 1) < 0.6 else 0.55 if riders else 1)
-    art.furniture(pen, base, _MIDDLE, 17, base_mm)
-    top = 17 + art.height_mm(base, base_mm)
-    for index, piece in enumerate(riders):
-        x = _MIDDLE + (index + 0.5 - len(riders) / 2) * min(13, 36 / len(riders))
-        flipped = chairs_upside_down and piece == "chair"
-        art.furniture(pen, piece, x, top, min(17, 36 / len(riders)), upside_down=flipped)
 
 
 def _mover_card(pen: Pen, name: str) -> None:

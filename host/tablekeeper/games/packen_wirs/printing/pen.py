@@ -13,13 +13,8 @@ from reportlab.pdfgen.canvas import Canvas
 from tablekeeper.core.fonts import drawable, font_for
 from tablekeeper.core.words import Text
 from tablekeeper.games.editions import Paper, Say
+from tablekeeper.games.packen_wirs.colours import FAINT, INK
 
-INK = "#26221c"
-FAINT = "#8a857a"
-WOOD = "#c99a5b"
-CREAM = "#fbf5e6"
-GOLD = "#f0b400"
-VIOLET = "#6b4a94"
 MARGIN_MM = 12
 
 _SMALLEST_TEXT_MM = 1.8

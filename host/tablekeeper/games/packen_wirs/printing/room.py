@@ -4,9 +4,11 @@ from itertools import count
 
 from tablekeeper.core.words import Text
 from tablekeeper.games.packen_wirs import labels
+from tablekeeper.games.packen_wirs.colours import CREAM, FAINT, GOLD, INK
 from tablekeeper.games.packen_wirs.edition import Edition
 from tablekeeper.games.packen_wirs.printing import art
-from tablekeeper.games.packen_wirs.printing.pen import CREAM, FAINT, GOLD, INK, Pen
+from tablekeeper.games.packen_wirs.printing.pen import Pen
+from tablekeeper.games.packen_wirs.stacks import SQUARE, boxes_of, top_of
 
 # As large as fits both A4 and Letter.
 ROOM_MM = (250, 180)
@@ -86,8 +88,9 @@ def _spot(pen: Pen, piece: str, area: Area) -> None:
     gap = _gap(width, depth)
     pen.box((left + gap, bottom + gap, width - 2 * gap, depth - 2 * gap), "#ffffff", weight=0.5)
     size = min(width, depth) * 0.45
+    boxes = boxes_of(piece)
     art.furniture(
-        pen, piece, left + width / 2, bottom + (depth - art.height_mm(piece, size)) / 2 + gap * 0.7, size
+        pen, boxes, left + width / 2, bottom + (depth - top_of(boxes) * size / SQUARE) / 2 + gap * 0.7, size
     )
     pen.text(
         left + width / 2, bottom + gap + min(3, gap), labels.piece(piece), min(4, depth / 6), width - 3 * gap
