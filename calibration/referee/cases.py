@@ -5,7 +5,7 @@ python -m calibration.referee.cases OUT SEED... [--solids FOLDER --split test] [
 
 import argparse
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
@@ -45,12 +45,16 @@ def layout_of(room: Room) -> dict[str, object]:
     }
 
 
-def teaching_pictures(room: Room) -> Iterator[tuple[str, Picture]]:
+def teaching_pictures(room: Room, only: Collection[str] | None = None) -> Iterator[tuple[str, Picture]]:
     def in_the_middle(turn_deg: float) -> Put:
         return arrangements.nudged(room.rng, room.carpet_home, 0, 6, turn_deg + room.rng.uniform(-15, 15))
 
-    yield "empty", room.picture({}, None)
-    if room.carpet:
+    def is_wanted(view: str) -> bool:
+        return only is None or view in only
+
+    if is_wanted("empty"):
+        yield "empty", room.picture({}, None)
+    if room.carpet and is_wanted("carpet"):
         yield "carpet", room.picture({})
     for name, spot in room.spots.items():
         falls = arrangements.falls_of(room.pieces[name])
@@ -61,7 +65,8 @@ def teaching_pictures(room: Room) -> Iterator[tuple[str, Picture]]:
         }
         views |= {"open": replace(spot, opening=0.8)} if room.pieces[name].door else {}
         for view, put in views.items():
-            yield f"{name}/{view}", room.picture({name: put})
+            if is_wanted(f"{name}/{view}"):
+                yield f"{name}/{view}", room.picture({name: put})
 
 
 def _some_states(room: Room, focus: str) -> dict[str, str]:

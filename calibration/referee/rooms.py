@@ -81,11 +81,15 @@ class Room:
         sensor: Sensor | None = None,
     ) -> Picture:
         """What the room's camera sends. Whatever is not given is as it is when the room is taught."""
-        lens = lens or self.lens
-        things = [*(self.pieces[name].thing(put) for name, put in puts.items()), *extras]
         laid = self.carpet_home if carpet == "home" else carpet
-        seen = lens.see(self.rendering(self._ground, things, laid, light or self.light, lens.eye))
+        seen = self.light_reaching(lens or self.lens, puts, laid, extras, light or self.light)
         return (sensor or self.sensor).expose(seen, self.rng)
+
+    def light_reaching(
+        self, lens: Lens, puts: Mapping[str, Put], carpet: Put | None, extras: Sequence[Thing], light: Light
+    ) -> Array:
+        things = [*(self.pieces[name].thing(put) for name, put in puts.items()), *extras]
+        return lens.see(self.rendering(self._ground, things, carpet, light, lens.eye))
 
     def corners_px(self, lens: Lens | None = None) -> Array:
         corners = np.array([[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0]]) * 2 * self.middle

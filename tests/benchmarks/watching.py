@@ -23,9 +23,11 @@ import numpy as np
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.room import DEPTH_MM, PICTURE_PX, WIDTH_MM, Scene
 from tablekeeper.bench.room_picture import corners_px, draw_room
+from tablekeeper.core.home import data_folder
 from tablekeeper.devices.camera.frames import Frame
 from tablekeeper.devices.camera.settings import CameraSettings
 from tablekeeper.rooms import syllabus
+from tablekeeper.rooms.draft import Draft, DraftFolder
 from tablekeeper.rooms.shelf import ProfileFile, Room
 from tablekeeper.rooms.teaching_session import STILL_S, TeachingSession
 from tablekeeper.vision import Lesson, Referee, make_layout
@@ -67,10 +69,15 @@ def teach_on_the_page():
     clock = BenchClock()
     corners = np.array(corners_px()) * SIZE_PX[0] / PICTURE_PX[0]
     fields = {"width_mm": WIDTH_MM, "depth_mm": DEPTH_MM, "corners_px": corners.tolist(), "pieces": PIECES}
-    views = ["empty", "carpet", *syllabus.views_of(PIECES, list(filter(scene.can_open, PIECES)))]
+    views = ["empty", "carpet", *syllabus.first_views(PIECES, list(filter(scene.can_open, PIECES)))]
     pictures = [photograph(scene.posed_for(view)) for view in views]
     with closing(Room(ProfileFile("room"), CameraSettings())) as room:
-        session = TeachingSession(Lesson(make_layout(fields)), views, room, clock, {})
+        session = TeachingSession(
+            Draft(Lesson(make_layout(fields)), tuple(views)),
+            DraftFolder(data_folder() / "lesson"),
+            room,
+            clock,
+        )
         examining_s = 0
         started_s = time.process_time()
         for view, picture in zip(views, pictures, strict=True):
@@ -81,7 +88,8 @@ def teach_on_the_page():
                 clock.sleep(STILL_S)
             examining_s += time.thread_time() - before_s
         room.background.submit(int).result()
-        assert (session.prompt.phase, session.prompt.weak) == ("checking", ()), session.prompt
+        further = max(session.prompt.progress[1] - len(views), 0)
+        print(f"further pictures that the self-check asks for: {further}")
     print(f"teaching {len(PIECES)} pieces, {len(views)} pictures: {examining_s / len(views):.2f} s each")
     print(
         f"  learning and self-check: {time.process_time() - started_s - examining_s:.0f} s of processor time"

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tablekeeper.bench.room import PICTURE_PX
@@ -49,12 +50,15 @@ def test_a_room_is_taught_on_the_page(visit, photograph):
         page = visit(f"{server.url}/room")
         page.locator("#teach").click()
         canvas = page.locator("canvas[data-live]")
+        expect(page.locator(".c-corner")).to_have_count(4)
         box = canvas.bounding_box()
         for x, y in reversed(corners_px()):
             canvas.click(
                 position={"x": x / PICTURE_PX[0] * box["width"], "y": y / PICTURE_PX[1] * box["height"]}
             )
-        expect(page.locator(".c-corner")).to_have_count(4)
+        assert float(page.get_by_label("x1").input_value()) == pytest.approx(
+            corners_px()[0][0] / 9.6, abs=0.3
+        )
         photograph(page, "room-corners")
         for name in page.locator(".c-piece > input").all()[1:]:
             name.fill("")
@@ -69,7 +73,7 @@ def test_a_room_is_taught_on_the_page(visit, photograph):
         photograph(page, "room-hand")
         room.put("armchair", "spot")
         room.reach_in(False)
-        expect(prompt).to_contain_text("armchair: stand it in the middle")
+        expect(prompt).to_contain_text("armchair: lay it on its back")
         session = server.session(RoomSession)
         while view := session.guide.prompt.view:
             server.client.post("/room/step", json={"do": "skip", "view": view})

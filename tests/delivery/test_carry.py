@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tablekeeper.bench.clock import BenchClock
-from tablekeeper.delivery.carry import Blinded, Carry, Judged, Moved, Unchanged, step
+from tablekeeper.delivery.carry import Blinded, Carry, Glimpsed, Judged, Moved, Unchanged, step
 from tablekeeper.delivery.notes import Notes
 from tablekeeper.delivery.view import view_of
 from tablekeeper.games import all_games
@@ -15,10 +15,10 @@ from tablekeeper.games.camera import DeliveryRequest
 from tablekeeper.records.match import Match
 from tablekeeper.records.parsing import parse_event, parse_header
 from tablekeeper.vision import Verdict
-from tests.support.camera import ARRIVE, HELPER, header, seen
+from tests.support.camera import ARRIVE, HELPER, glimpsed, header, seen
 
 PIANO = DeliveryRequest("in_carry", "2/b", ("piano",), ("sofa",), strict_carpet=False)
-DINING = DeliveryRequest("in_carry", "1/a", ("table", "chair"), (), strict_carpet=False)
+DINING = DeliveryRequest("in_carry", "1/a", ("table", "chair"), (), strict_carpet=False, is_stacked=True)
 EMPTY, LANDED, PLACED = (seen(piano=state, sofa="placed") for state in ("absent", "on_carpet", "placed"))
 
 
@@ -122,6 +122,60 @@ def test_a_fall_on_the_carpet_with_nothing_beneath_is_no_stack():
     watch = Watch(DINING)
     watch.show(seen(table="placed", chair="stacked"))
     assert watch.carry.proposal is False
+
+
+@pytest.mark.parametrize("look", ["in_doorway", "upright_in_doorway"])
+def test_a_stack_in_the_doorway_is_no_fall_and_may_go_out_again(look):
+    watch = Watch(DINING)
+    outside = seen(table="absent", chair="absent")
+    watch.show(outside, seen(table="absent", chair=look))
+    assert watch.words == ["Carry the furniture to its spots."]
+    assert watch.show(outside, seen(table="placed", chair="placed"))
+
+
+@pytest.mark.parametrize(
+    ("wanted", "scenes"),
+    [
+        (PIANO, [{"piano": "in_doorway", "sofa": "placed"}]),
+        (DINING, [{"table": "on_carpet", "chair": "in_doorway"}]),
+        (DINING, [{"table": "absent", "chair": "toppled"}]),
+        (DINING, [{"table": "misplaced", "chair": "absent"}, {"table": "in_doorway", "chair": "absent"}]),
+    ],
+    ids=["no stack on the card", "fallen off the stack", "well inside", "after it came in"],
+)
+def test_anything_else_that_lies_near_the_door_is_a_fall(wanted, scenes):
+    watch = Watch(wanted)
+    watch.show(*(seen(**states) for states in scenes))
+    assert watch.carry.proposal is False
+
+
+def test_two_alike_may_swap_names_on_their_way_but_not_leave():
+    watch = Watch(DINING)
+    watch.show(seen(table="misplaced", chair="absent"), seen(table="absent", chair="placed"))
+    assert watch.show(seen(table="placed", chair="placed"))
+    watch.show(seen(table="placed", chair="absent"))
+    assert watch.words[0].startswith("Gone from the box: chair.")
+
+
+@pytest.mark.parametrize(("places", "paid"), [([0], True), ([0, 60, 120], True), ([0, 4], False)])
+def test_between_still_views_only_what_stays_lying_is_a_fall(places, paid):
+    watch = Watch()
+    watch.show(EMPTY)
+    for glimpse in [glimpsed(), *(glimpsed(piano=place) for place in places), glimpsed()]:
+        watch.observe(Glimpsed, glimpse, b"fall")
+    assert watch.show(PLACED) is paid
+    assert watch.carry.proposal is None
+    assert (watch.carry.picture_for(False) == b"fall") is not paid
+
+
+def test_a_lens_that_is_covered_by_something_moving_is_a_gap():
+    watch = Watch()
+    watch.show(EMPTY)
+    for _ in range(30):
+        watch.observe(Glimpsed, Verdict("lost"), None)
+        watch.clock.sleep(0.2)
+    assert not watch.show(PLACED)
+    assert "missed part of the carry" in watch.words[0]
 
 
 def test_furniture_that_was_never_away_is_not_paid_for():

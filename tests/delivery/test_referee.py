@@ -21,7 +21,7 @@ from tablekeeper.table.loop import TableLoop
 from tablekeeper.table.signals import holds_still
 from tablekeeper.table.table import Refused, Table
 from tablekeeper.vision import decode_picture
-from tests.support.camera import ARRIVE, HELPER, PAY, UNDO, header, seen
+from tests.support.camera import ARRIVE, HELPER, PAY, UNDO, glimpsed, header, seen
 from tests.support.packen_wirs import deliver
 
 PAID = (PAY, PAY, 0)
@@ -66,6 +66,9 @@ class Stage:
     def judge(self, picture, expect):
         self.judged += 1
         return seen(**dict.fromkeys(expect, self.state))
+
+    def glimpse(self, picture, expect):
+        return glimpsed(**{name: 0 for name in expect if self.state == "toppled"})
 
     def do(self, work):
         result = self.loop.call(work).result()
@@ -127,10 +130,20 @@ def test_it_pays_stores_the_picture_and_frees_the_lights_for_the_celebration(sta
     assert stage.view is None
 
 
-def test_a_still_scene_is_judged_once_and_a_moving_one_never(stage):
+def test_a_still_scene_is_judged_once_and_a_moving_one_only_glimpsed(stage):
     stage.wait(2)
     stage.put(*["carpet", "outside"] * 3, for_s=0.3)
     assert stage.judged == 1
+
+
+def test_a_fall_too_short_for_a_still_view_is_left_to_the_table_with_its_picture(stage):
+    stage.put("toppled", for_s=0.4)
+    stage.put("carpet", "spot")
+    assert stage.judged == 3
+    assert stage.scores_after_a_while() == UNPAID
+    assert str(stage.view.headline) == "This seemed to fall on the way: dresser. The table decides."
+    stage.send(deliver(False))
+    assert stage.store.picture_seqs(stage.id) == [3]
 
 
 @pytest.mark.parametrize("button", ["ok", "up", "star"])

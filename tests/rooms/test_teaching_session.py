@@ -10,9 +10,11 @@ import pytest
 from tablekeeper.bench.clock import BenchClock
 from tablekeeper.bench.room import DEPTH_MM, WIDTH_MM, Scene
 from tablekeeper.bench.room_picture import corners_px, draw_room
+from tablekeeper.core.home import data_folder
 from tablekeeper.devices.camera.frames import Frame
 from tablekeeper.devices.camera.settings import CameraSettings
 from tablekeeper.rooms import syllabus
+from tablekeeper.rooms.draft import Draft, DraftFolder
 from tablekeeper.rooms.recheck import Recheck, guidance
 from tablekeeper.rooms.shelf import ProfileFile, Room
 from tablekeeper.rooms.teaching_session import TeachingSession
@@ -47,8 +49,12 @@ def room():
         yield room
 
 
-def session_of(room, *views, lesson=None, known=None):
-    return TeachingSession(lesson or Lesson(make_layout(ROOM)), views, room, CLOCK, {}, known)
+def folder():
+    return DraftFolder(data_folder() / "lesson")
+
+
+def session_of(room, *views, lesson=None):
+    return TeachingSession(Draft(lesson or Lesson(make_layout(ROOM)), views), folder(), room, CLOCK)
 
 
 def learnt(session, room):
@@ -73,8 +79,7 @@ SPOT = posed("dresser/spot")
         (SPOT // 5, "too dark"),
         (cv2.circle(SPOT.copy(), (650, 400), 60, (255, 255, 255), -1), "glare"),
         (cv2.GaussianBlur(SPOT, (0, 0), 3), "blurred"),
-        (moved(SPOT, 40), "has moved"),
-        (SPOT[:700], "size has changed"),
+        (moved(SPOT, 330), "not found"),
         (draw_room(replace(SCENE.posed_for("dresser/spot"), hand=True)), "A hand"),
         (moved(posed("carpet"), 3), "Nothing new"),
     ],
@@ -93,18 +98,65 @@ def test_no_picture_is_taken_until_the_scene_is_still(room):
     assert show(session, *[posed("empty"), posed("carpet")] * 2, for_s=0.6).view == "empty"
 
 
+@pytest.mark.parametrize(("grain", "objection"), [(2, "None"), (14, "The light is too poor")])
+def test_a_grainy_picture_means_poor_light(room, grain, objection):
+    session = session_of(room, "empty", "carpet")
+    empty = posed("empty")
+    for seed in range(3):
+        noise = np.random.default_rng(seed).normal(0, grain, (*empty.shape[:2], 1))
+        session.see(Frame.of_picture((empty + noise).clip(0, 255).astype(np.uint8)))
+        CLOCK.sleep(0.6)
+    assert str(session.prompt.objection).startswith(objection)
+
+
+def test_a_box_that_has_moved_needs_no_new_start(room):
+    session = session_of(room, "dresser/spot", "dresser/open", lesson=bare_lesson())
+    assert show(session, moved(SPOT, 40)[:700]).view == "dresser/open"
+
+
+def test_eight_pieces_take_twenty_pictures():
+    assert len(["empty", "carpet", *syllabus.first_views(list("abcdefgh"), "ab")]) == 20
+
+
 def test_skipping_insisting_and_going_back(room):
-    session = session_of(room, *syllabus.views_of(["dresser"], ["dresser"]), lesson=bare_lesson())
+    session = session_of(room, *syllabus.first_views(["dresser", "いす"], ["dresser"]), lesson=bare_lesson())
     session.skip("dresser/spot")
     assert session.prompt.view == "dresser/spot"
     assert "Nothing has changed" in str(show(session, SPOT, SPOT // 2, SPOT).objection)
     for _ in range(2):
         session.insist("dresser/open")
-    assert session.prompt.progress == (2, 7)
+    assert session.prompt.progress == (2, 5)
     session.back()
     assert show(session, SPOT).view == "dresser/open"
     session.skip("dresser/open")
-    assert session.prompt.view == "dresser/standing-1"
+    assert session.prompt.view == "dresser/lying-1"
+
+
+def test_a_draft_asks_again_only_for_a_picture_that_is_damaged():
+    draft = Draft(bare_lesson(), ("dresser/spot",), ("empty", "carpet"))
+    folder().write(draft)
+    assert folder().read() == draft
+    carpet = next(
+        path for path in data_folder().rglob("*.jpg") if path.read_bytes() == draft.lesson.files["carpet"]
+    )
+    carpet.write_bytes(b"cut short")
+    assert (folder().read().wanted, folder().read().done) == (("carpet", "dresser/spot"), ("empty",))
+
+
+def test_more_is_asked_only_of_a_piece_whose_fall_goes_unseen(room):
+    lesson = (
+        bare_lesson()
+        .with_picture("dresser/spot", SPOT)
+        .with_picture("dresser/lying-1", posed("dresser/lying-1"))
+    )
+    # A chair that stands in its picture of lying is like one that looks the same either way.
+    lesson = lesson.with_picture("いす/spot", posed("いす/spot")).with_picture(
+        "いす/lying-1", posed("いす/standing-1")
+    )
+    session = TeachingSession(Draft(lesson, (), tuple(lesson.files)), folder(), room, CLOCK)
+    assert (learnt(session, room).view, session.prompt.progress) == ("いす/standing-1", (6, 8))
+    assert room.profiles.path.exists()
+    assert folder().read().wanted == ("いす/standing-1", "いす/lying-2")
 
 
 def test_a_picture_that_teaches_nothing_is_asked_for_again(room):
@@ -125,7 +177,7 @@ def test_a_room_is_taught_checked_and_one_piece_redone(room):
     show(session, posed("いす/spot"))
     assert learnt(session, room).phase == "checking"
     prompt = show(session, TIDY)
-    assert (prompt.phase, prompt.weak) == ("passed", ())
+    assert (prompt.phase, prompt.weak, folder().read()) == ("passed", (), None)
 
     first = room.referee().result()
     recheck = Recheck(first, CLOCK)
@@ -134,7 +186,7 @@ def test_a_room_is_taught_checked_and_one_piece_redone(room):
     assert show(recheck, moved(TIDY, 10)).phase == "passed"
 
     lesson = first.profile.lesson.without_pictures_of("いす")
-    again = session_of(room, "いす/spot", "いす/lying-1", lesson=lesson, known=first.profile)
+    again = session_of(room, "いす/spot", "いす/lying-1", lesson=lesson)
     show(again, posed("いす/spot"), posed("いす/lying-1"))
     assert learnt(again, room).weak == ()
     second = room.referee().result()

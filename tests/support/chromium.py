@@ -19,10 +19,10 @@ QUIET = [
 
 
 @contextmanager
-def launched_chromium():
+def launched_chromium(*flags):
     program = require_program("chromium", "sudo apt install chromium")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=QUIET)
+        browser = playwright.chromium.launch(executable_path=program, args=[*QUIET, *flags])
         yield browser
         browser.close()
 

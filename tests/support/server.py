@@ -95,9 +95,11 @@ def application(**options):
 
 
 @contextmanager
-def server_thread(port=0, **options):
+def server_thread(port=0, https_port=None, **options):
     with open_app(**options) as app, listen(port, lan=False) as listener:
         server = Server(app)
+        if https_port is not None:
+            server.add_https(listen(https_port, lan=False), listener.getsockname()[1])
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"

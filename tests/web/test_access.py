@@ -73,7 +73,7 @@ def test_someone_who_only_reaches_the_port_sees_the_scores_and_no_more(server):
 
 
 PUBLIC = re.compile(
-    r"/(|openapi.json|pair|page/pair|tables|api/tables|page/stream|api/matches/\{match_id\}|learn.*|"
+    r"/(|openapi.json|pair|camera|page/pair|tables|api/tables|page/stream|api/matches/\{match_id\}|learn.*|"
     r"history(/players(/\{record\})?|/report(.zip)?|/matches/\{match_id\}(/replay|/notes)?)?)"
 )
 
@@ -83,6 +83,7 @@ BODIES = {
     "/enter": {**UNDO, "after": 1 + len(HANDS)},
     "/choose": {"name": "count", "value": 1, "seat": 0, "after": 1 + len(HANDS)},
     "/own": {"card": "3333"},
+    "/accept": {"code": "1"},
 }
 
 
@@ -101,6 +102,7 @@ def test_every_other_route_is_closed_to_strangers_and_to_phones(server, seat):
             "wrong_code",
             "not_your_move",
             "seat_taken",
+            "not_invited",
         ), path
     assert server.result("1")["seq"] == 1 + len(HANDS)
 

@@ -62,8 +62,7 @@ def test_the_virtual_people_deliver_under_the_camera_and_reach_the_end(monkeypat
         assert holds[-2:] == [True, False]
 
 
-def test_a_video_of_a_delivery_pays_in_a_real_match(tmp_path, monkeypatch, short_waits):
-    monkeypatch.setattr("tablekeeper.bench.room_camera._VIEWS", ("spot",))
+def test_a_video_of_a_delivery_pays_in_a_real_match(tmp_path, short_waits):
     room = BenchRoom()
     path = tmp_path / "配達.avi"
     room.stock(["chair"])
@@ -145,3 +144,42 @@ def test_a_damaged_profile_is_named_on_the_page(home, content):
     (home / "settings.toml").write_text('[camera]\ndevice = "missing.avi"\n')
     with application() as server:
         assert "is not a room profile, or it is damaged" in server.client.get("/room").text
+
+
+def taught_so_far(server):
+    return server.client.get("/room/status?guided=true").text
+
+
+def test_a_lesson_survives_a_second_form_saved_settings_and_a_restart(monkeypatch):
+    monkeypatch.setattr("tablekeeper.rooms.teaching_session.STILL_S", 0.1)
+    with application(bench=True) as server:
+        wait_until(lambda: server.client.get("/page/camera/picture.jpg").status_code == 200)
+        assert server.client.post("/room/teach", json=LESSON).is_success
+        wait_until(lambda: "Picture 2 of 4" in taught_so_far(server))
+        picture = server.client.get("/room/last.jpg").content
+        for path, form in (("/room/teach", LESSON), ("/room/check", {})):
+            assert server.client.post(path, json=form).json()["code"] == "lesson_under_way"
+        assert server.client.post("/room/camera", json={"device": "", "room": "room"}).is_success
+        assert "Picture 2 of 4" in taught_so_far(server)
+    with application(bench=True) as server:
+        assert "Picture 2 of 4" in taught_so_far(server)
+        assert server.client.get("/room/last.jpg").content == picture
+        server.client.post("/room/end")
+    with application(bench=True) as server:
+        assert server.client.get("/room/status?guided=true").status_code == 205
+
+
+def test_the_teaching_form_offers_each_edition_and_begins_with_the_owners():
+    rows = {
+        "floors": [{"resident": "A", "space": "1"}, {"resident": "B", "space": "2"}],
+        "furniture": [
+            {"card": "x", "pay": "2", "pieces": "harp"},
+            {"card": "y", "pay": "3", "pieces": "こたつ"},
+        ],
+    }
+    with application(bench=True) as server:
+        form = {"game": "packen-wirs", "name": "Ours", "rows": rows}
+        assert server.client.post("/page/editions/save", json=form).is_success
+        own, stand_in = (server.client.get(f"/room/teach{query}").text for query in ("", "?edition=1"))
+    assert ('value="こたつ"' in own, 'value="sofa"' in own) == (True, False)
+    assert ('value="こたつ"' in stand_in, 'value="sofa"' in stand_in) == (False, True)

@@ -15,15 +15,20 @@ _VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "
 _VIRTUAL_IN_WORDS = re.compile(r"Virtual|Hyper-V|VPN|\bTAP\b|Tunnel|Wintun|Bluetooth")
 
 
-def lan_url(port: int) -> str:
+def lan_addresses() -> list[str]:
+    """The one that phones most likely reach comes first."""
     found = [
         (ip.ip != _HOTSPOT, _is_virtual(adapter), ip.ip)
         for adapter in ifaddr.get_adapters()
         for ip in adapter.ips
         if isinstance(ip.ip, str) and _is_reachable(ipaddress.IPv4Address(ip.ip))
     ]
-    host = min(found)[-1] if found else f"{socket.gethostname().partition('.')[0]}.local"
-    return f"http://{host}:{port}"
+    return [address for *_, address in sorted(found)]
+
+
+def lan_url(port: int, scheme: Literal["http", "https"] = "http") -> str:
+    host = next(iter(lan_addresses()), f"{socket.gethostname().partition('.')[0]}.local")
+    return f"{scheme}://{host}:{port}"
 
 
 def invitation(purpose: Literal["pair", "join"], code: str, port: int) -> str:

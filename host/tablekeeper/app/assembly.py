@@ -58,6 +58,9 @@ class App:
         self.settings = settings
         self.clock = clock
         self.lan = lan
+        # Set by the server, once it listens for HTTPS too.
+        self.http_port: int | None = None
+        self.https_port: int | None = None
         self.store = MatchStore(database)
         self.tags = TagBook(database)
         self.access = Access(database, clock)

@@ -13,8 +13,9 @@ from tablekeeper.app.settings import Settings
 from tablekeeper.core.clock import Clock
 from tablekeeper.core.health import Health
 from tablekeeper.delivery.camera_station import CameraRig
-from tablekeeper.devices.camera.cameras import is_video_file, open_camera
+from tablekeeper.devices.camera.cameras import is_phone, is_video_file, open_camera
 from tablekeeper.devices.camera.checks import working
+from tablekeeper.devices.camera.phone import PhoneCamera
 from tablekeeper.devices.camera.settings import CameraSettings
 from tablekeeper.devices.lights.settings import LightSettings
 from tablekeeper.devices.nfc.readers import reader_opener
@@ -59,12 +60,14 @@ def _open_panel(settings: PanelSettings, on_press: Callable[[str], None], stack:
 def _camera(settings: CameraSettings, clock: Clock) -> CameraRig | None:
     if settings.device is None:
         return None
+    phone = PhoneCamera(clock) if is_phone(settings.device) else None
     return CameraRig(
-        lambda: open_camera(settings, clock),
+        phone.open if phone else lambda: open_camera(settings, clock),
         working(settings),
         ProfileFile(settings.room),
         settings,
         only_for_deliveries=is_video_file(settings.device),
+        phone=phone,
     )
 
 

@@ -1,6 +1,7 @@
 """The camera over the bench's room, and the lessons by which the real referee gets to know that room."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import cycle
 from typing import TYPE_CHECKING
 
@@ -9,14 +10,12 @@ from tablekeeper.core.clock import Clock
 from tablekeeper.core.words import Text
 from tablekeeper.devices.camera.interface import FRAMES_PER_S, CameraError
 from tablekeeper.rooms.shelf import NotTaught
+from tablekeeper.rooms.syllabus import first_views, further_views
 
 # Whatever loads OpenCV is imported on first use, so that a virtual table with no delivery never does.
 if TYPE_CHECKING:
     from tablekeeper.devices.camera.frames import Frame
-    from tablekeeper.rooms.learner import Learner
     from tablekeeper.vision import Picture, Profile
-
-_VIEWS = ("spot", "standing-1", "standing-2", "standing-3", "lying-1", "lying-2")
 
 
 class BenchCamera:
@@ -59,7 +58,6 @@ class BenchProfiles:
 
     def __init__(self, room: BenchRoom) -> None:
         self._room = room
-        self._learner: Learner | None = None
         self._taught: tuple[tuple[str, ...], Profile] | None = None
         self._saves = 0
 
@@ -69,11 +67,14 @@ class BenchProfiles:
     def load(self, pieces: Sequence[str]) -> "Profile":
         scene = self._room.scene
         pieces = [name for name in scene.names if name in pieces] or scene.names[: len(pieces)]
-        if self._taught and self._taught[0] == scene.names and set(pieces) <= set(self._taught[1].pieces):
-            return self._taught[1]
-        if not pieces:
+        known = self._taught[1] if self._taught and self._taught[0] == scene.names else None
+        if untaught := [name for name in pieces if known is None or name not in known.pieces]:
+            new = self._teach(scene, untaught)
+            known = _joined(known, new) if known else new
+            self._taught = scene.names, known
+        if known is None:
             raise NotTaught
-        return self._teach(scene, pieces)
+        return known
 
     def save(self, profile: "Profile") -> None:
         self._taught = self._room.scene.names, profile
@@ -84,13 +85,18 @@ class BenchProfiles:
 
     def _teach(self, scene: Scene, pieces: Sequence[str]) -> "Profile":
         from tablekeeper.bench.room_picture import corners_px, draw_room
-        from tablekeeper.rooms.learner import Learner
-        from tablekeeper.vision import Lesson, make_layout
+        from tablekeeper.vision import Lesson, make_layout, teach
 
         room = {"width_mm": WIDTH_MM, "depth_mm": DEPTH_MM, "corners_px": corners_px(), "pieces": pieces}
         lesson = Lesson(make_layout(room))
-        views = ["empty", "carpet", *(f"{name}/{view}" for name in pieces for view in _VIEWS)]
-        for view in [*views, *(f"{name}/open" for name in pieces if scene.can_open(name))]:
+        opening = list(filter(scene.can_open, pieces))
+        for view in ("empty", "carpet", *first_views(pieces, opening), *further_views(pieces)):
             lesson = lesson.with_picture(view, draw_room(scene.posed_for(view)))
-        self._learner = self._learner or Learner()
-        return self._learner.learn(lesson, pieces)
+        return teach(lesson)
+
+
+def _joined(known: "Profile", new: "Profile") -> "Profile":
+    pieces = known.pieces | new.pieces
+    layout = known.lesson.layout.model_copy(update={"pieces": list(pieces)})
+    lesson = replace(known.lesson, layout=layout, files={**new.lesson.files, **known.lesson.files})
+    return replace(known, lesson=lesson, pieces=pieces)

@@ -12,8 +12,9 @@ from tablekeeper.core.words import Text
 from tablekeeper.core.worker import Worker
 from tablekeeper.delivery.carry import Doubted
 from tablekeeper.delivery.watcher import DeliveryWatcher
-from tablekeeper.devices.camera.feed import Feed
+from tablekeeper.devices.camera.feed import REPLUG, Feed
 from tablekeeper.devices.camera.interface import Camera
+from tablekeeper.devices.camera.phone import WAKE_IT, PhoneCamera
 from tablekeeper.devices.camera.settings import CameraSettings
 from tablekeeper.records.store import Source
 from tablekeeper.rooms.shelf import Profiles, Room
@@ -23,6 +24,7 @@ from tablekeeper.table.loop import TableLoop
 if TYPE_CHECKING:
     from tablekeeper.delivery.frame_judge import FrameJudge
     from tablekeeper.devices.camera.frames import Frame
+    from tablekeeper.rooms.framing import Framed, Framing
 
 _BUSY_S = 0.04
 _IDLE_S = 0.25
@@ -42,6 +44,7 @@ class CameraRig:
     settings: CameraSettings
     # A real camera runs all through a match, so that a fault shows early. A video or the bench need not.
     only_for_deliveries: bool = False
+    phone: PhoneCamera | None = None
 
 
 class CameraStation:
@@ -52,16 +55,29 @@ class CameraStation:
         self.room = Room(rig.profiles, rig.settings)
         source = Source("camera", rig.working.simulated)
         self.watcher = DeliveryWatcher(loop, clock, source, rig.settings.countdown_s)
+        self.phone = rig.phone
         self.health: Health | None = None
+        # For the phone's own page.
+        self.framed: Framed | None = None
+        self._framing: Framing | None = None
         self._running: tuple[Feed, Worker] | None = None
         self._judge: FrameJudge | None = None
         self._last: Frame | None = None
         self._shown_until_s = clock.now_s()
         self._no_delivery_s = clock.now_s()
 
+    @property
+    def is_in_use(self) -> bool:
+        """For a delivery, or by a borrower."""
+        watched = self.watcher.watched
+        return CAMERA in self._loop.snapshot.leases or (watched is not None and watched.carry is not None)
+
+    def keep_on(self) -> None:
+        self._shown_until_s = self.clock.now_s() + _SHOWN_S
+
     def newest(self) -> "Frame | None":
         """For a page. Asking keeps the camera on."""
-        self._shown_until_s = self.clock.now_s() + _SHOWN_S
+        self.keep_on()
         running = self._running
         return running[0].newest if running else None
 
@@ -98,6 +114,14 @@ class CameraStation:
             self._judge.cannot_see(Text("The camera is starting…"))
         if frame and is_new:
             (lease.receive if lease else self._judge.see)(frame)
+            self._frame_the_box(frame, may_turn=lease is None)
+
+    def _frame_the_box(self, frame: "Frame", may_turn: bool) -> None:
+        """A lesson's outline would not follow a turn."""
+        if self.phone and self._framing and (framed := self._framing.see(frame)):
+            self.framed = framed
+            if may_turn:
+                self.phone.quarter_turns = (self.phone.quarter_turns + framed.quarter_turns) % 4
 
     def _match_wants_it(self, now_s: float) -> bool:
         watched = self.watcher.watched
@@ -109,9 +133,14 @@ class CameraStation:
     def _switch(self, on: bool) -> None:
         if on and self._running is None:
             from tablekeeper.delivery.frame_judge import FrameJudge  # Loads OpenCV.
+            from tablekeeper.rooms.framing import Framing
 
+            self._framing = Framing(self.room, self.clock)
+            self.framed = None
             self._judge = FrameJudge(self.watcher, self.room, self.clock, self._rig.only_for_deliveries)
-            feed = Feed(self._rig.open_camera, self.clock, self._rig.working)
+            feed = Feed(
+                self._rig.open_camera, self.clock, self._rig.working, WAKE_IT if self.phone else REPLUG
+            )
             self._running = feed, Worker("camera feed", feed.run)
         elif self._running and self._judge and not on:
             _, worker = self._running

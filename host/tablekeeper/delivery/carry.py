@@ -3,18 +3,20 @@
 It pays only what it saw. Every carried piece must have been seen away from its spot and then on it, with
 the earlier pieces still on theirs and the carpet straight. The scene must then stay still for the whole
 countdown, and a fresh frame at its end must be judged the same way. Anything else, and above all a fall or
-a gap in its sight, leaves the delivery to the table.
+a gap in its sight, leaves the delivery to the table. Only a still, clear scene can pay or propose a failure;
+the frames in between can only raise a doubt.
 """
 
 import math
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
+from tablekeeper.delivery import mishaps
 from tablekeeper.delivery.notes import Doubt, Notes
 from tablekeeper.games.camera import DeliveryRequest
 
 if TYPE_CHECKING:
-    from tablekeeper.vision import Outline, Verdict
+    from tablekeeper.vision import Verdict
 
 # Why a delivery that looks complete is left to the table.
 Hindrance = Doubt | Literal["untaught", "alike", "carpet", "no_carry", "no_landing"]
@@ -41,6 +43,16 @@ class Judged:
 
 
 @dataclass(frozen=True)
+class Glimpsed:
+    """A frame between the still ones. Its verdict has only the pieces that lie untouched."""
+
+    verdict: "Verdict"
+    # None if it has no piece.
+    picture: bytes | None
+    at_s: float
+
+
+@dataclass(frozen=True)
 class Unchanged:
     """A newer frame shows the scene that was judged."""
 
@@ -61,7 +73,7 @@ class Doubted:
     doubt: Doubt
 
 
-Observation = Moved | Judged | Unchanged | Blinded | Doubted
+Observation = Moved | Judged | Glimpsed | Unchanged | Blinded | Doubted
 
 
 @dataclass(frozen=True)
@@ -76,6 +88,7 @@ class Carry:
     verdict: "Verdict | None" = None
     last_clear: "Verdict | None" = None
     picture: bytes | None = None
+    last_glimpse: "Verdict | None" = None
     # The spell for which the box has been out of sight, and the sum of those before it in this gap.
     unseen_since_s: float | None = None
     unseen_s: float = 0.0
@@ -125,6 +138,10 @@ class Carry:
             return None
         return set(self.request.carried) <= self.notes.landed
 
+    def is_still_outside(self, verdict: "Verdict") -> bool:
+        """Whether what it shows of the load is only the stack, in the doorway."""
+        return not self.notes.arrived and mishaps.is_stack_in_doorway(verdict, self.request)
+
     def seconds_left(self, now_s: float) -> int | None:
         return None if self.pays_at_s is None else max(1, math.ceil(self.pays_at_s - now_s))
 
@@ -146,6 +163,8 @@ def step(carry: Carry, observation: Observation) -> Carry:
             carry = replace(_unseen_from(carry, at_s), verdict=None, joined_late=not carry.has_seen_box)
         case Judged():
             carry = _judged(carry, observation)
+        case Glimpsed():
+            carry = _glimpsed(carry, observation)
         case Unchanged(at_s) if carry.pays_at_s is None:
             carry = replace(carry, pays_at_s=at_s + carry.countdown_s)
         case Unchanged():
@@ -158,14 +177,28 @@ def step(carry: Carry, observation: Observation) -> Carry:
 def _judged(carry: Carry, seen: Judged) -> Carry:
     is_second_look = carry.pays_at_s is not None and seen.at_s >= carry.pays_at_s
     carry = replace(carry, verdict=seen.verdict, has_looked_again=is_second_look)
-    if seen.verdict.view == "lost":
-        return _unseen_from(carry, seen.at_s)
-    # Hands and sticks over the box are normal, so a blocked view is no gap.
-    carry = replace(_after_gap(carry, seen.at_s), unseen_s=0.0)
-    if seen.verdict.view == "blocked":
+    carry = _timing_gaps(carry, seen)
+    if seen.verdict.view != "clear":
         return carry
     noted = _taking_notes(replace(carry, last_clear=seen.verdict, picture=seen.picture), seen.verdict)
     return replace(noted, has_seen_box=True, joined_late=False)
+
+
+def _glimpsed(carry: Carry, seen: Glimpsed) -> Carry:
+    before = carry.last_glimpse
+    carry = replace(_timing_gaps(carry, seen), last_glimpse=seen.verdict)
+    if before is None or carry.notes.doubt or not (toppled := _toppled_in(carry, seen.verdict)):
+        return carry
+    lying = tuple(name for name in mishaps.lying_still(before, seen.verdict) if name in toppled)
+    # With sticks in the picture the referee is less sure, so it does not propose a failure.
+    return _noting(carry, doubt="glimpsed", culprits=lying, evidence=seen.picture) if lying else carry
+
+
+def _timing_gaps(carry: Carry, seen: Judged | Glimpsed) -> Carry:
+    """Hands and sticks over the box are normal, so a blocked view is no gap."""
+    if seen.verdict.view == "lost":
+        return _unseen_from(carry, seen.at_s)
+    return replace(_after_gap(carry, seen.at_s), unseen_s=0.0)
 
 
 def _unseen_from(carry: Carry, at_s: float) -> Carry:
@@ -192,6 +225,8 @@ def _noting(carry: Carry, **changes: object) -> Carry:
 
 def _taking_notes(carry: Carry, verdict: "Verdict") -> Carry:
     carried = {name: piece.state for name, piece in verdict.pieces.items() if name in carry.request.carried}
+    if carry.is_still_outside(verdict):
+        carried = dict.fromkeys(carried, "absent")
     away = frozenset(name for name, state in carried.items() if state in _OFF_SPOT)
     if verdict.carpet and verdict.carpet.state != "unsure":
         carry = _noting(carry, carpet_is_straight=verdict.carpet.state == "ok")
@@ -201,47 +236,29 @@ def _taking_notes(carry: Carry, verdict: "Verdict") -> Carry:
     if carry.joined_late and any(state != "absent" for state in carried.values()):
         carry = _doubting(carry, "unwatched")
     away |= carry.notes.away
+    inside = frozenset(name for name in away if carried.get(name) in _UPRIGHT)
     return _noting(
         carry,
         away=away,
-        arrived=carry.notes.arrived | {name for name in away if carried.get(name) in _UPRIGHT},
+        arrived=max(inside, carry.notes.arrived, key=len),
         landed=carry.notes.landed | {name for name, state in carried.items() if state == "on_carpet"},
     )
 
 
+def _toppled_in(carry: Carry, verdict: "Verdict") -> tuple[str, ...]:
+    excused = carry.request.carried if carry.is_still_outside(verdict) else ()
+    return tuple(
+        name for name, piece in verdict.pieces.items() if piece.state == "toppled" and name not in excused
+    )
+
+
 def _noting_mishaps(carry: Carry, verdict: "Verdict") -> Carry:
-    states = {name: piece.state for name, piece in verdict.pieces.items()}
-    due = carry.notes.arrived.union(carry.request.delivered)
-    toppled = tuple(name for name, state in states.items() if state == "toppled")
-    gone = tuple(name for name, state in states.items() if state == "absent" and name in due)
-    if toppled and not gone and _may_be_stack(verdict, toppled, carry.request.carried):
+    toppled = _toppled_in(carry, verdict)
+    gone = mishaps.gone_from(verdict, carry.request, carry.notes.arrived)
+    if toppled and not gone and mishaps.may_be_stack_on_carpet(verdict, toppled, carry.request.carried):
         # It may as well be a fall, so it is neither proposed as one nor ever paid unasked.
         return _doubting(carry, "stack")
     if (toppled or gone) and not carry.has_failed:
         doubt = "toppled" if toppled else "gone"
         return _noting(carry, doubt=doubt, culprits=toppled or gone, evidence=carry.picture)
     return carry
-
-
-def _may_be_stack(verdict: "Verdict", toppled: tuple[str, ...], carried: tuple[str, ...]) -> bool:
-    """From above, a chair that rides upside down on a table looks fallen, and may hide the table."""
-    if verdict.carpet is None or not set(toppled) <= set(carried):
-        return False
-    carpet = verdict.carpet.outline or verdict.carpet.target
-
-    def rides(name: str) -> bool:
-        outline = verdict.pieces[name].outline
-        others = [piece for other, piece in verdict.pieces.items() if other in carried and other != name]
-        beneath = (each.state in ("absent", "unsure") or _overlap(each.outline, outline) for each in others)
-        return _overlap(outline, carpet) and any(beneath)
-
-    return all(map(rides, toppled))
-
-
-def _overlap(one: "Outline", other: "Outline") -> bool:
-    """Whether their upright bounding rectangles overlap."""
-    return bool(one and other) and all(
-        min(point[axis] for point in first) < max(point[axis] for point in second)
-        for axis in (0, 1)
-        for first, second in ((one, other), (other, one))
-    )

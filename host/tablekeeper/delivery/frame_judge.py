@@ -1,21 +1,26 @@
-"""Turns frames into observations, on the camera's thread. A still scene is judged once."""
+"""Turns frames into observations, on the camera's thread.
 
-from collections.abc import Sequence
+A still scene is judged once. During a carry, a moving one is glimpsed for a piece that lies.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from tablekeeper.core.clock import Clock
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
-from tablekeeper.delivery.carry import Carry, Judged, Moved, Unchanged
+from tablekeeper.delivery.carry import Carry, Glimpsed, Judged, Moved, Unchanged
 from tablekeeper.delivery.watcher import STARTING, CameraReadiness, DeliveryWatcher, WatchedDelivery
 from tablekeeper.devices.camera.frames import Frame, as_jpeg
 from tablekeeper.records.store import StoredMatch
 from tablekeeper.rooms.shelf import Room
 from tablekeeper.rooms.stillness import Stillness
-from tablekeeper.vision import Referee, draw
+from tablekeeper.vision import Picture, Referee, Verdict, draw
 from tablekeeper.vision.lesson import plain_name
 
 STILL_S = 0.5
+# From one look at a moving scene to the next, at the least.
+GLIMPSE_S = 0.19
 
 
 class FrameJudge:
@@ -28,6 +33,7 @@ class FrameJudge:
         self._only_for_deliveries = only_for_deliveries
         self._stillness = Stillness()
         self._readiness = STARTING
+        self._next_glimpse_s = clock.now_s()
         # For which point of the match, and by which referee, the present scene has been judged.
         self._judged: tuple[StoredMatch, Referee] | None = None
 
@@ -44,11 +50,13 @@ class FrameJudge:
             if self._judged:
                 self._watcher.tell(watched.stored, Moved(now_s))
             self._judged = None
-        elif still_for_s >= STILL_S:
-            if self._judged != (watched.stored, referee) or watched.carry.wants_second_look(now_s):
-                self._judge(frame, watched.stored, watched.carry, referee)
-            elif watched.carry.is_payable:
-                self._watcher.tell(watched.stored, Unchanged(now_s))
+        if still_for_s is None or still_for_s < STILL_S:
+            if watched.carry.request.stage == "in_carry" and now_s >= self._next_glimpse_s:
+                self._glimpse(frame, watched.stored, watched.carry, referee)
+        elif self._judged != (watched.stored, referee) or watched.carry.wants_second_look(now_s):
+            self._judge(frame, watched.stored, watched.carry, referee)
+        elif watched.carry.is_payable:
+            self._watcher.tell(watched.stored, Unchanged(now_s))
 
     def cannot_see(self, obstacle: Text) -> None:
         self._forget_scene()
@@ -65,18 +73,19 @@ class FrameJudge:
 
     def _judge(self, frame: Frame, stored: StoredMatch, carry: Carry, referee: Referee) -> None:
         now_s = self._clock.now_s()
-        picture = frame.picture
-        known = referee.profile.piece_names
-        names = {name: plain_name(name) for name in _pieces(carry) if plain_name(name) in known}
-        found = referee.judge(picture, names.values())
-        pieces = {name: found.pieces[taught] for name, taught in names.items() if taught in found.pieces}
-        verdict = replace(found, pieces=pieces)
-        # OpenCV's font has no Japanese.
-        drawn = as_jpeg(draw(picture, verdict, labels=all(name.isascii() for name in names)))
+        verdict = _in_the_cards_names(referee.judge, frame, carry, referee)
         self._stillness.look_at(verdict.corners_px, frame)
         self._judged = stored, referee
-        self._tell(replace(self._readiness, size_px=(picture.shape[1], picture.shape[0])))
-        self._watcher.tell(stored, Judged(verdict, drawn, now_s))
+        self._tell(replace(self._readiness, size_px=frame.size_px))
+        self._watcher.tell(stored, Judged(verdict, _drawn(frame, verdict), now_s))
+
+    def _glimpse(self, frame: Frame, stored: StoredMatch, carry: Carry, referee: Referee) -> None:
+        now_s = self._clock.now_s()
+        self._next_glimpse_s = now_s + GLIMPSE_S
+        verdict = _in_the_cards_names(referee.glimpse, frame, carry, referee)
+        self._watcher.tell(
+            stored, Glimpsed(verdict, _drawn(frame, verdict) if verdict.pieces else None, now_s)
+        )
 
     def _referee_for(self, watched: WatchedDelivery) -> Referee | None:
         loading = self._room.referee(_pieces(watched.carry) if watched.carry else ())
@@ -111,3 +120,18 @@ class FrameJudge:
 
 def _pieces(carry: Carry) -> Sequence[str]:
     return (*carry.request.carried, *carry.request.delivered)
+
+
+def _in_the_cards_names(
+    look: Callable[[Picture, Iterable[str]], Verdict], frame: Frame, carry: Carry, referee: Referee
+) -> Verdict:
+    known = referee.profile.piece_names
+    names = {name: plain_name(name) for name in _pieces(carry) if plain_name(name) in known}
+    found = look(frame.picture, names.values())
+    pieces = {name: found.pieces[taught] for name, taught in names.items() if taught in found.pieces}
+    return replace(found, pieces=pieces)
+
+
+def _drawn(frame: Frame, verdict: Verdict) -> bytes:
+    # OpenCV's font has no Japanese.
+    return as_jpeg(draw(frame.picture, verdict, labels=all(name.isascii() for name in verdict.pieces)))

@@ -20,7 +20,7 @@ _LIMIT_BYTES = 16 * files.MEGABYTE
 _log = logging.getLogger(__name__)
 
 # Why only the table may end this delivery.
-Doubt = Literal["toppled", "gone", "stack", "undone", "stopped", "unwatched"]
+Doubt = Literal["toppled", "gone", "glimpsed", "stack", "undone", "stopped", "unwatched"]
 
 
 class Notes(BaseModel):

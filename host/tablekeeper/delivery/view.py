@@ -48,6 +48,9 @@ def _headline(carry: Carry, label: Label) -> tuple[Text, Mood]:
     verdict = carry.verdict
     if carry.has_failed:
         return _failure(carry, label), "bad"
+    if carry.notes.doubt == "glimpsed":
+        pieces = [label(name) for name in carry.notes.culprits]
+        return Text("This seemed to fall on the way: {pieces}. The table decides.", pieces=pieces), "asking"
     if verdict is None:
         return Text("Waiting for a still view…"), "plain"
     if verdict.view == "blocked":
@@ -67,7 +70,7 @@ def _in_carry(carry: Carry) -> tuple[Text, Mood]:
         return Text("Everything is in place. Any button stops the payout."), "good"
     if carry.looks_complete:
         return _left_to_table(carry), "asking"
-    if "toppled" in states:
+    if "toppled" in states and carry.notes.doubt == "stack":
         return Text("That may be a stack, still on the carpet. The table decides."), "asking"
     if "unsure" in states:
         return Text("The camera is unsure. The table decides."), "asking"
@@ -95,12 +98,15 @@ def _hints(carry: Carry, label: Label) -> list[Text]:
     if seen is None:
         return []
     before = request.stage == "before_carry"
+    in_doorway = carry.is_still_outside(seen)
     hints = []
     if seen.carpet and seen.carpet.state != "ok":
         hints.append(carpet_hint(seen.carpet))
     for name, piece in seen.pieces.items():
         if name in request.delivered:
             hints += [piece_hint(label(name), piece)] if piece.state != "placed" else []
+        elif in_doorway:
+            continue
         elif not before:
             hints.append(piece_hint(label(name), piece))
         elif piece.state not in ("absent", "unsure"):

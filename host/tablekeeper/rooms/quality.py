@@ -1,26 +1,25 @@
 """Whether a picture is fit to teach from, and if not, why."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import cv2
 import numpy as np
 
 from tablekeeper.core.words import Text
-from tablekeeper.vision import Layout
-from tablekeeper.vision.arrays import Array, Picture
+from tablekeeper.vision import BadPictureError, Lesson
+from tablekeeper.vision.arrays import Array, Picture, blur
+from tablekeeper.vision.floor import Floor
+from tablekeeper.vision.scene import EmptyRoom, Scene
+from tablekeeper.vision.teaching import learn_empty_room
 
-# Pictures are compared as seen from straight above, with the box this large and a margin round it.
-_MEAN_SIDE_PX = 400
-_MARGIN_PX = 112
 _DARKEST = 70
+_MOST_GRAIN = 0.025
 _MOST_GLARE = 0.02
 _LEAST_SHARPNESS = 1.45
 _LEAST_SHARPNESS_KEPT = 0.8
-_FURTHEST_BUMP_PX = 10
 _LEAST_CHANGE_PX = 30
-_LEAST_PIECE_PX = 120
-_LEAST_ARM_PX = 2500
+_LEAST_SECOND_PIECE_CELLS = 30
+_LEAST_APART_PX = 60
 
 
 @dataclass(frozen=True)
@@ -30,117 +29,120 @@ class Objection:
     is_guess: bool = False
 
 
-class View:
-    def __init__(self, picture: Picture, layout: Layout) -> None:
-        sides = np.array([layout.width_mm, layout.depth_mm])
-        width, height = np.rint(sides * _MEAN_SIDE_PX / np.sqrt(sides.prod())).astype(int)
-        corners = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32) + _MARGIN_PX
-        flatten = cv2.getPerspectiveTransform(np.array(layout.corners_px, np.float32), corners)
-        size = (int(width) + 2 * _MARGIN_PX, int(height) + 2 * _MARGIN_PX)
-        self.shape = picture.shape
-        self.flat = cv2.warpPerspective(picture, flatten, size, borderMode=cv2.BORDER_REPLICATE)
-        self.in_frame = cv2.warpPerspective(np.ones(picture.shape[:2], np.uint8), flatten, size) > 0
-        self.box = np.zeros(size[::-1], bool)
-        self.box[_MARGIN_PX:-_MARGIN_PX, _MARGIN_PX:-_MARGIN_PX] = True
+_HAND = Objection(Text("A hand or a stick is over the box."), is_guess=True)
+_NOTHING_NEW = Objection(Text("Nothing new is seen in the box."), is_guess=True)
 
-    @cached_property
-    def grey(self) -> Array:
-        return cv2.cvtColor(self.flat, cv2.COLOR_BGR2GRAY).astype(np.float32)
 
-    @cached_property
-    def sharpness(self) -> float:
-        """By how much a further blur flattens the steepest edges. It hardly changes a blurred picture."""
+class Examiner:
+    """It sees a picture as the referee will, against the lesson's empty room."""
 
-        def steepest(sigma_px: float) -> float:
-            smooth = cv2.GaussianBlur(self.grey, (0, 0), sigma_px)
-            slopes = cv2.magnitude(cv2.Sobel(smooth, -1, 1, 0), cv2.Sobel(smooth, -1, 0, 1))
-            return float(np.quantile(slopes[self.box], 0.999))
+    def __init__(self) -> None:
+        self._known: tuple[tuple[bytes | None, ...], EmptyRoom] | None = None
 
-        return steepest(0.6) / (steepest(2.0) + 1e-6)
-
-    def align(self, empty: "View") -> float:
-        """Undoes a nudge of the box, and returns its size in pixels."""
-        motion: Array = np.eye(2, 3, dtype=np.float32)
-        until = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-3)
-        before, now = (_print_of(view.grey) for view in (empty, self))
-        motion[:, 2] = cv2.phaseCorrelate(before, now)[0]
+    def fault_of_empty(self, lesson: Lesson, picture: Picture, moment_before: Picture) -> Objection | None:
+        floor = Floor(lesson.layout.width_mm, lesson.layout.depth_mm)
+        to_picture = floor.homography(np.array(lesson.layout.corners_px))
+        box, before = (_box_in(each, floor, to_picture) for each in (picture, moment_before))
+        if fault := _technical_fault(box, _LEAST_SHARPNESS):
+            return fault
+        # A webcam brightens a dark room by itself, and only its grain tells.
+        if np.std(_grey(box) - _grey(before)) / np.sqrt(2) > _MOST_GRAIN * _grey(box).mean():
+            return Objection(Text("The light is too poor: the picture is grainy. Add a lamp."), is_guess=True)
         try:
-            motion = cv2.findTransformECC(before, now, motion, cv2.MOTION_EUCLIDEAN, until)[1]
-        except cv2.error:
-            return float("inf")
-        ends = np.array([[0, 0], now.shape[::-1]])
-        nudge_px = float(np.linalg.norm(ends @ motion[:, :2].T + motion[:, 2] - ends, axis=1).max())
-        motion[:, 2] = motion[:, 2] + _MARGIN_PX * (1 - motion[:, :2].sum(axis=1))
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        self.flat = cv2.warpAffine(self.flat, motion, self.box.shape[::-1], None, flags, cv2.BORDER_REPLICATE)
-        return nudge_px
+            self._empty_room(lesson.with_picture("empty", picture))
+        except BadPictureError as error:
+            return Objection(error.text)
+        return None
 
-    def changes_since(self, other: "View") -> Array:
-        """Where it has another colour, or is much lighter or darker. Mere shade is neither."""
-        now, before = (np.log(cv2.blur(view.flat, (3, 3)).astype(np.float32) + 20) for view in (self, other))
-        ratio = now - before
-        ratio -= np.median(ratio[self.box][::7], axis=0)
-        lighter = ratio.mean(axis=2)
-        changed = (np.ptp(ratio, axis=2) > 0.13) | (lighter > 0.2) | (lighter < -0.45)
-        solid = cv2.morphologyEx(changed.astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
-        return np.asarray((solid > 0) & self.in_frame)
-
-
-def _print_of(grey: Array) -> Array:
-    floor = np.log(grey[_MARGIN_PX:-_MARGIN_PX, _MARGIN_PX:-_MARGIN_PX] + 20)
-    detail: Array = cv2.GaussianBlur(floor, (0, 0), 1.5) - cv2.GaussianBlur(floor, (0, 0), 5)
-    return detail.clip(-0.04, 0.04)
-
-
-def technical_fault(view: View, empty: View | None) -> Objection | None:
-    """Also aligns the view with the empty box."""
-    if empty and view.shape != empty.shape:
-        return Objection(
-            Text("The picture's size has changed. Set it back, or teach the room from the start.")
+    def fault_of(self, lesson: Lesson, view: str, picture: Picture, earlier: list[str]) -> Objection | None:
+        """`earlier` names the pictures that it must differ from."""
+        room = self._empty_room(lesson)
+        scene = room.observe(picture)
+        taught = room.finder.empty.to_picture
+        least_sharpness = _LEAST_SHARPNESS_KEPT * _sharpness(
+            _box_in(lesson.picture("empty"), room.floor, taught)
         )
-    if np.quantile(view.grey[view.box], 0.9) < _DARKEST:
-        return Objection(Text("The picture is too dark. Add light."))
-    if np.mean(view.flat[view.box].min(axis=1) >= 250) > _MOST_GLARE:
-        return Objection(
-            Text("There is glare in the box. Move the lamp to one side, or soften it."), is_guess=True
-        )
-    if view.sharpness < max(_LEAST_SHARPNESS, _LEAST_SHARPNESS_KEPT * empty.sharpness if empty else 0):
-        return Objection(
-            Text("The picture is blurred. Focus the camera on the floor, and keep it steady."), is_guess=True
-        )
-    if empty and view.align(empty) > _FURTHEST_BUMP_PX:
-        return Objection(
-            Text("The box or the camera has moved. Bring the box back into its outline."), is_guess=True
-        )
-    return None
+        box = _box_in(picture, room.floor, scene.view.to_picture if scene else taught)
+        if fault := _technical_fault(box, least_sharpness):
+            return fault
+        if scene is None:
+            return Objection(Text("The box is not found. Bring it into the outline."))
+        if scene.is_blocked:
+            return _HAND
+        views = (room.finder.find(lesson.picture(name)) for name in earlier)
+        if any(
+            each and not _differ(each.picture[room.floor.box], scene.view.picture[room.floor.box])
+            for each in views
+        ):
+            return Objection(Text("Nothing has changed since an earlier picture."), is_guess=True)
+        return _fault_of_things(scene) if view != "carpet" else self._fault_of_carpet(lesson, picture)
+
+    def _fault_of_carpet(self, lesson: Lesson, picture: Picture) -> Objection | None:
+        try:
+            self._empty_room(lesson.with_picture("carpet", picture))
+        except BadPictureError:
+            return _NOTHING_NEW
+        return None
+
+    def _empty_room(self, lesson: Lesson) -> EmptyRoom:
+        pictures = tuple(lesson.files.get(name) for name in ("empty", "carpet"))
+        if self._known is None or self._known[0] != pictures:
+            self._known = pictures, learn_empty_room(lesson)
+        return self._known[1]
 
 
-def content_fault(view: View, bare: View, taken: list[View], other_piece: View | None) -> Objection | None:
-    """`bare` is the box without what is being shown, and `taken` the pictures that it must differ from."""
-    new = view.changes_since(bare)
-    if _reaches_in(new, view):
-        return Objection(Text("A hand or a stick is over the box."), is_guess=True)
-    if any(np.count_nonzero(view.changes_since(each) & view.box) < _LEAST_CHANGE_PX for each in taken):
-        return Objection(Text("Nothing has changed since an earlier picture."), is_guess=True)
-    if np.count_nonzero(new & view.box) < _LEAST_PIECE_PX:
-        return Objection(Text("Nothing new is seen in the box."), is_guess=True)
-    if other_piece:
-        was = other_piece.changes_since(bare) & view.box
-        if np.count_nonzero(was & ~view.changes_since(other_piece)) > 0.7 * np.count_nonzero(was):
+def _fault_of_things(scene: Scene) -> Objection | None:
+    if not scene.things:
+        return _NOTHING_NEW
+    piece = max(scene.things, key=lambda thing: thing.cells)
+    for other in scene.things:
+        if other.cells > _LEAST_SECOND_PIECE_CELLS and np.hypot(*other.foot - piece.foot) > _LEAST_APART_PX:
             return Objection(Text("The previous piece is still in the box. Take it out."), is_guess=True)
     return None
 
 
-def _reaches_in(new: Array, view: View) -> bool:
-    """Whether something in the box goes on, unbroken, to the edge of the view."""
-    joined = cv2.dilate(new.astype(np.uint8), np.ones((7, 7), np.uint8))
-    parts = cv2.connectedComponents(joined)[1]
-    inner = cv2.erode(view.in_frame.astype(np.uint8), np.ones((5, 5), np.uint8), borderValue=0)
-    far = np.ones_like(new)
-    far[2:-2, 2:-2] = False
-    crossing = np.intersect1d(parts[new & view.box], parts[new & (inner == 0)])
-    # Where the camera's frame ends just beyond the wall, a tall piece leans out of it too.
-    return any(
-        (far & (parts == part)).any() or np.count_nonzero((parts == part) & ~view.box) > _LEAST_ARM_PX
-        for part in crossing
-    )
+def _technical_fault(box: Picture, least_sharpness: float) -> Objection | None:
+    if np.quantile(_grey(box), 0.9) < _DARKEST:
+        return Objection(Text("The picture is too dark. Add light."))
+    if np.mean(box.min(axis=2) >= 250) > _MOST_GLARE:
+        return Objection(
+            Text("There is glare in the box. Move the lamp to one side, or soften it."), is_guess=True
+        )
+    if _sharpness(box) < least_sharpness:
+        return Objection(
+            Text("The picture is blurred. Focus the camera on the floor, and keep it steady."), is_guess=True
+        )
+    return None
+
+
+def _box_in(picture: Picture, floor: Floor, to_picture: Array) -> Picture:
+    """From straight above, and not smoothed as the referee's view is."""
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpPerspective(picture, to_picture, floor.size, None, flags, cv2.BORDER_REPLICATE)[floor.box]
+
+
+def _grey(picture: Picture) -> Array:
+    return cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32)
+
+
+def _sharpness(box: Picture) -> float:
+    """By how much a further blur flattens the steepest edges. It hardly changes a blurred picture."""
+
+    def steepest(sigma_px: float) -> float:
+        smooth = blur(_grey(box), sigma_px)
+        return float(
+            np.quantile(cv2.magnitude(cv2.Sobel(smooth, -1, 1, 0), cv2.Sobel(smooth, -1, 0, 1)), 0.999)
+        )
+
+    return steepest(0.6) / (steepest(2.0) + 1e-6)
+
+
+def _differ(before: Picture, now: Picture) -> bool:
+    """Whether a patch has another colour, or is much lighter or darker. Mere shade is neither."""
+    first, second = (np.log(cv2.blur(each, (3, 3)).astype(np.float32) + 20) for each in (before, now))
+    ratio = second - first
+    ratio -= np.median(ratio[::3, ::3], axis=(0, 1))
+    lighter = ratio.mean(axis=2)
+    changed = (np.ptp(ratio, axis=2) > 0.13) | (lighter > 0.2) | (lighter < -0.45)
+    solid = cv2.morphologyEx(changed.astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    return int(np.count_nonzero(solid)) >= _LEAST_CHANGE_PX

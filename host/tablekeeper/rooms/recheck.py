@@ -1,5 +1,7 @@
 """The short check of a camera that is set up again: its position first, then every piece on its spot."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from tablekeeper.core.clock import Clock
@@ -19,10 +21,10 @@ _NEAR_TURN_DEG = 6
 
 
 class Recheck:
-    def __init__(self, referee: Referee, clock: Clock, label: dict[str, object] | None = None) -> None:
+    def __init__(self, referee: Referee, clock: Clock, label: Callable[[str], object] = str) -> None:
         self._referee = referee
         self._clock = clock
-        self._labels = label or {}
+        self._label = label
         self._stillness = Stillness()
         self._judged = False
         self._taught_shape = referee.profile.lesson.picture("empty").shape
@@ -36,7 +38,7 @@ class Recheck:
             self._judged = True
             verdict = self._referee.judge(frame.picture, self._referee.profile.piece_names)
             self._stillness.look_at(verdict.corners_px, frame)
-            self.prompt = self._assess(verdict, (frame.picture.shape[1], frame.picture.shape[0]))
+            self.prompt = self._assess(verdict, frame.size_px)
 
     def _assess(self, verdict: Verdict, size_px: tuple[int, int]) -> Prompt:
         layout = self._referee.profile.lesson.layout
@@ -71,9 +73,6 @@ class Recheck:
         )
         weak = tuple(name for name, piece in wrong.items() if piece.state != "absent")
         return Prompt("checking", request, (*hints, doubt), marks=marks, weak=weak)
-
-    def _label(self, piece: str) -> object:
-        return self._labels.get(piece, piece)
 
 
 def guidance(taught_px: Array, seen_px: Outline, width_mm: float) -> list[Text]:

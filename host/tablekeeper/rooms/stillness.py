@@ -8,6 +8,7 @@ from tablekeeper.vision.arrays import Array, Outline
 
 _CHANGED_LEVELS = 12
 _CHANGED_PIXELS = 3
+_TIMES_THE_GRAIN = 8
 _OTHER_LIGHT = 1.3
 # Tall pieces lean out over the walls.
 _SURROUNDINGS = 1.2
@@ -53,5 +54,7 @@ class Stillness:
             return True
         # Things have edges. The exposure's hunting, a lamp's flicker and soft shadows have none.
         change = now * gain - first
-        sharp = np.abs(change - cv2.blur(change, (9, 9))) > _CHANGED_LEVELS
+        edges = np.abs(change - cv2.blur(change, (9, 9)))
+        # In poor light the grain alone would never let the scene be still.
+        sharp = edges > max(_CHANGED_LEVELS, _TIMES_THE_GRAIN * float(np.median(edges[::4, ::4])))
         return int(np.count_nonzero(sharp[..., 0] | sharp[..., 1] | sharp[..., 2])) >= _CHANGED_PIXELS

@@ -4,15 +4,24 @@ from collections.abc import Collection, Sequence
 
 from tablekeeper.core.words import Text
 
-_ON_THE_FLOOR = ("standing-1", "standing-2", "standing-3", "lying-1", "lying-2")
+_FURTHER = ("standing-1", "lying-2")
 
 
-def views_of(pieces: Sequence[str], opening: Collection[str]) -> list[str]:
+def first_views(pieces: Sequence[str], opening: Collection[str]) -> list[str]:
     return [
         f"{piece}/{pose}"
         for piece in pieces
-        for pose in ("spot", *(["open"] if piece in opening else []), *_ON_THE_FLOOR)
+        for pose in ("spot", *(["open"] if piece in opening else []), "lying-1")
     ]
+
+
+def further_views(pieces: Sequence[str]) -> list[str]:
+    """For pieces that the self-check finds weak."""
+    return [f"{piece}/{pose}" for piece in pieces for pose in _FURTHER]
+
+
+def is_further(view: str) -> bool:
+    return view.rpartition("/")[2] in _FURTHER
 
 
 def piece_in(view: str) -> str:
@@ -30,8 +39,6 @@ def request_for(view: str, label: object) -> Text:
         "spot": Text("{piece}: put it on its spot, shut, as the only piece in the box.", piece=label),
         "open": Text("{piece}: leave it on its spot, and open a door or drawer.", piece=label),
         "standing-1": Text("{piece}: stand it in the middle, shut.", piece=label),
-        "standing-2": Text("{piece}: turn it by a third of a turn.", piece=label),
-        "standing-3": Text("{piece}: turn it by another third.", piece=label),
-        "lying-1": Text("{piece}: lay it on its back.", piece=label),
+        "lying-1": Text("{piece}: lay it on its back in the middle, shut.", piece=label),
         "lying-2": Text("{piece}: lay it on its side.", piece=label),
     }[view.rpartition("/")[2]]

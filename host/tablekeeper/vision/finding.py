@@ -1,7 +1,7 @@
 """Weighs the evidence, and gives each piece the thing that it most likely is."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -42,7 +42,9 @@ class Upright:
 @dataclass(frozen=True)
 class NotUpright:
     state: Literal["toppled", "absent", "unsure"]
-    outline: Array | None = None
+    outline: Array = field(default_factory=lambda: np.empty((0, 2)))
+    toppled: float = 0
+    """The probability of that, if it is the state."""
 
 
 Finding = Upright | NotUpright
@@ -99,7 +101,7 @@ def _finding(candidate: Candidate, chances: Array, piece: Piece) -> Finding:
         return Upright(outline, standing.foot, standing.turn_rad, chances[SHUT], chances[OPEN])
     states = chances / (1 - chances[OTHER])
     if states[TOPPLED] > _SURELY_TOPPLED:
-        return NotUpright("toppled", outline)
+        return NotUpright("toppled", outline, states[TOPPLED])
     if 1 - states[TOPPLED] < _SURELY_UPRIGHT:
         return NotUpright("unsure", outline)
     likeness = candidate.likeness

@@ -55,7 +55,9 @@ class BoxFinder:
                 best = view
             if best and best.print_seen > _SURELY_FOUND:
                 break
-        return best
+        # A piece beyond the picture's edge would be taken for absent.
+        wanted = self._floor.inside() & self.empty.in_frame
+        return best if best and best.in_frame[wanted].mean() > _LEAST_IN_FRAME else None
 
     def _guesses(self, picture: Picture) -> Iterator[Array]:
         """The cheapest first: nothing moved; a bump, or a camera put up again by eye; and a box anywhere."""
@@ -88,13 +90,7 @@ class BoxFinder:
         motion, seen = self._exact.follow(log_grey(self._flatten(picture, to_picture)))
         if not self._plausible(to_picture, picture):
             return None
-        view = self._view(picture, to_picture, self._exact.shift(self._grid, motion), seen)
-        # A piece beyond the picture's edge would be taken for absent.
-        return (
-            view
-            if view.in_frame[self._floor.inside() & self.empty.in_frame].mean() > _LEAST_IN_FRAME
-            else None
-        )
+        return self._view(picture, to_picture, self._exact.shift(self._grid, motion), seen)
 
     def _plausible(self, to_picture: Array, picture: Picture) -> bool:
         corners = transform(self._floor.corners, to_picture).astype(np.float32)

@@ -28,6 +28,7 @@ from tablekeeper.vision.verdict import (
 _PAYOUT_CONFIDENCE = 0.95
 """A piece is `placed` only if it is at least this likely to stand as it was taught, shut."""
 _OPEN_CONFIDENCE = 0.6
+_GLIMPSE_CONFIDENCE = 0.8
 _COMPARABLE_TURN_DEG = 30
 
 
@@ -59,6 +60,27 @@ class Referee:
         findings = find_pieces(self.profile.pieces, names, scene)
         pieces = {name: self._piece(self.profile.pieces[name], findings[name], scene) for name in names}
         return Verdict("clear", corners, self._carpet(scene), pieces)
+
+    def glimpse(self, picture: Picture, expect: Iterable[str]) -> Verdict:
+        """For a picture with hands at work. It has only the pieces that surely lie, untouched."""
+        names = self.known_names(expect)
+        scene = self._room.observe(without_colour(picture) if self.profile.grey else picture)
+        if scene is None:
+            return Verdict("lost")
+        pieces = {
+            name: self._piece(self.profile.pieces[name], finding, scene)
+            for name, finding in find_pieces(self.profile.pieces, names, scene).items()
+            if isinstance(finding, NotUpright)
+            and finding.toppled >= _GLIMPSE_CONFIDENCE
+            and not scene.is_touched(finding.outline)
+        }
+        corners = _in_picture(self._room.floor.corners, scene)
+        return Verdict("blocked" if scene.is_blocked else "clear", corners, None, pieces)
+
+    def find_box(self, picture: Picture) -> Outline:
+        """Its corners; empty unless the whole box is in the picture."""
+        view = self._room.finder.find(picture)
+        return as_outline(transform(self._room.floor.corners, view.to_picture)) if view else ()
 
     @cached_property
     def _for_grey(self) -> "Referee":
@@ -105,7 +127,7 @@ class Referee:
 
     def _piece(self, piece: Piece, finding: Finding, scene: Scene) -> PieceVerdict:
         target = _in_picture(piece.footprint, scene)
-        outline = () if finding.outline is None else _in_picture(finding.outline, scene)
+        outline = _in_picture(finding.outline, scene) if len(finding.outline) else ()
         if isinstance(finding, NotUpright):
             return PieceVerdict(finding.state, target, outline=outline)
         offset = self._millimetres(finding.foot - piece.foot)

@@ -44,6 +44,11 @@ def teach(lesson: Lesson, on_picture: Callable[[], None] = lambda: None, grey: b
     return Profile(lesson, teacher.room.carpet, pieces, teacher.grey)
 
 
+def learn_empty_room(lesson: Lesson) -> EmptyRoom:
+    """From a lesson that may have no more than `empty` so far. Raises BadPictureError."""
+    return _Teacher(lesson, lambda: None, grey=False).room
+
+
 class _Teacher:
     def __init__(self, lesson: Lesson, on_picture: Callable[[], None], grey: bool) -> None:
         self._lesson = lesson
@@ -102,7 +107,8 @@ class _Teacher:
 
     def _unannounced_carpet(self) -> Carpet | None:
         """A carpet without a picture of its own is what the pictures of the spots have in common."""
-        views = [self._scene(f"{name}/spot").view.picture for name in self._lesson.layout.pieces[:5]]
+        spots = [view for name in self._lesson.layout.pieces for view in self._lesson.views(name, "spot")]
+        views = [self._scene(view).view.picture for view in spots[:5]]
         if len(views) < 2:
             return None
         bare = self.room.bare

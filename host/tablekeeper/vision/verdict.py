@@ -58,7 +58,7 @@ class CarpetVerdict:
 
 @dataclass(frozen=True)
 class Verdict:
-    """Only a clear view has `pieces` and, if the room has one, `carpet`."""
+    """From `judge`, only a clear view has `pieces` and, if the room has one, `carpet`."""
 
     view: ViewState
     corners_px: Outline = ()

@@ -29,7 +29,7 @@ class Form(BaseModel):
         return fields
 
 
-async def _raw_body(request: Request) -> bytes:
+async def raw_body(request: Request) -> bytes:
     try:
         return await request.body()
     except ClientDisconnect as error:
@@ -38,8 +38,8 @@ async def _raw_body(request: Request) -> bytes:
 
 async def json_fields(request: Request) -> dict[str, Any]:
     """For headers and events. As in a transcript, whatever the content type says."""
-    return parse_json(await _raw_body(request))
+    return parse_json(await raw_body(request))
 
 
-Upload = Annotated[bytes, Depends(_raw_body)]
+Upload = Annotated[bytes, Depends(raw_body)]
 Fields = Annotated[dict[str, Any], Depends(json_fields)]

@@ -20,6 +20,11 @@ class _Connection(socket.socket):
         self.has_spoken = True
         return super().recv(bufsize, flags)
 
+    def recv_into(self, *arguments: Any, **named: Any) -> int:
+        """How asyncio reads for TLS."""
+        self.has_spoken = True
+        return super().recv_into(*arguments, **named)
+
     def hang_up_if_silent(self) -> None:
         if not self.has_spoken:
             with suppress(OSError):  # It has been closed already.

@@ -6,5 +6,5 @@ from fastapi import Response
 _LIFE_S = 400 * 24 * 3600
 
 
-def keep_cookie(response: Response, name: str, value: str) -> None:
-    response.set_cookie(name, value, max_age=_LIFE_S, httponly=True, samesite="lax")
+def keep_cookie(response: Response, name: str, value: str, *, secure: bool = False) -> None:
+    response.set_cookie(name, value, max_age=_LIFE_S, secure=secure, httponly=True, samesite="lax")

@@ -1,15 +1,24 @@
-"""Runs the application on a socket."""
+"""Runs the application on a socket, and for phones on a second one with HTTPS."""
 
+import asyncio
 import errno
 import socket
+from collections.abc import Generator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import uvicorn
+from fastapi import FastAPI
 
 from tablekeeper.app.assembly import App
 from tablekeeper.core.errors import TablekeeperError
 from tablekeeper.core.words import Text
 from tablekeeper.web.app import create_app
 from tablekeeper.web.connections import LimitedListener
+
+# From 8000 to 8443.
+_HTTPS_ABOVE = 443
+_LAST_PORT = 65535
 
 
 def listen(port: int, *, lan: bool) -> socket.socket:
@@ -31,24 +40,62 @@ def listen(port: int, *, lan: bool) -> socket.socket:
     return LimitedListener(listener)
 
 
+def listen_for_https(http_port: int, *, lan: bool = True) -> socket.socket:
+    """At a port that follows from the plain one, so that a phone finds it again after a restart."""
+    if 0 < http_port <= _LAST_PORT - _HTTPS_ABOVE:
+        with suppress(TablekeeperError):
+            return listen(http_port + _HTTPS_ABOVE, lan=lan)
+    return listen(0, lan=lan)
+
+
+def _config(web: FastAPI, certificate: Path | None = None) -> uvicorn.Config:
+    return uvicorn.Config(
+        web,
+        log_level="warning",
+        access_log=False,
+        proxy_headers=False,
+        lifespan="off",
+        loop="asyncio",
+        http="h11",
+        ws="none",
+        timeout_graceful_shutdown=3,
+        ssl_certfile=certificate,
+    )
+
+
+class _HttpsServer(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Generator[None, None, None]:
+        """The plain server takes them, and stops this one."""
+        yield
+
+
 class Server(uvicorn.Server):
     def __init__(self, app: App) -> None:
-        config = uvicorn.Config(
-            create_app(app),
-            log_level="warning",
-            access_log=False,
-            proxy_headers=False,
-            lifespan="off",
-            loop="asyncio",
-            http="h11",
-            ws="none",
-            timeout_graceful_shutdown=3,
-        )
-        super().__init__(config)
+        self._web = create_app(app)
+        super().__init__(_config(self._web))
         self._app = app
+        self._https: tuple[uvicorn.Server, socket.socket] | None = None
+
+    def add_https(self, listener: socket.socket, http_port: int) -> None:
+        """The same pages, on a second socket. Raises TablekeeperError if no certificate can be kept."""
+        from tablekeeper.app.certificate import certificate_file
+
+        self._https = _HttpsServer(_config(self._web, certificate_file())), listener
+        self._app.http_port = http_port
+        self._app.https_port = listener.getsockname()[1]
+
+    async def serve(self, sockets: list[socket.socket] | None = None) -> None:
+        if self._https:
+            server, listener = self._https
+            self._serving_https = asyncio.create_task(server.serve([listener]))
+        await super().serve(sockets)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # The pages' streams never end by themselves.
         for hosted in self._app.tables.values():
             hosted.changes.close()
+        if self._https:
+            self._https[0].should_exit = True
+            await self._serving_https
         await super().shutdown(sockets)

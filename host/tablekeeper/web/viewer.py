@@ -63,7 +63,7 @@ def recognise(request: Request, stored: StoredMatch | None, hosted: HostedTable 
         is_guest=guest is not None,
         seat=seats.seat_of(guest, stored) if stored and not is_table else None,
         is_asking=guest is not None and stored is not None and guest in seats.askers(stored),
-        port=request.url.port or 80,
+        port=(app.http_port if request.url.scheme == "https" else request.url.port) or 80,
         trouble=_trouble(request, hosted) if is_table else None,
         table=hosted.name if len(app.tables) > 1 else None,
     )

@@ -11,6 +11,7 @@ import typer
 from tablekeeper.app.addresses import DEFAULT_PORT, invitation
 from tablekeeper.cli.console import say, tell
 from tablekeeper.cli.reader_option import ReaderOption
+from tablekeeper.core.errors import TablekeeperError
 from tablekeeper.core.words import Text
 
 app = typer.Typer()
@@ -31,7 +32,7 @@ def serve(
         with _loading():
             from tablekeeper.app.assembly import open_app
             from tablekeeper.records.tables import MAIN_TABLE
-            from tablekeeper.web.server import Server, listen
+            from tablekeeper.web.server import Server, listen, listen_for_https
 
             program = opened.enter_context(open_app(reader=reader, bench=bench, lan=lan))
             listener = opened.enter_context(listen(port, lan=lan))
@@ -42,6 +43,10 @@ def serve(
         if problem := program.store.database.problem:
             tell(problem)
         if lan:
+            try:
+                server.add_https(opened.enter_context(listen_for_https(port)), port)
+            except TablekeeperError as error:
+                tell(Text("Without HTTPS, no phone can be the camera. {reason}", reason=error.text))
             _invite_phones(invitation("join", program.tables[MAIN_TABLE].seats.joining.code(), port))
         tell(Text("Open that address in a browser. Ctrl-C stops the server; the match is kept."))
         with suppress(KeyboardInterrupt):

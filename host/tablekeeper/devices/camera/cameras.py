@@ -18,6 +18,7 @@ from tablekeeper.devices.camera.interface import Camera, CameraError
 from tablekeeper.devices.camera.settings import CameraSettings
 
 VIDEO_NODES = Path("/sys/class/video4linux")
+PHONE = "phone"
 
 
 class CameraDriver(ABC):
@@ -84,6 +85,18 @@ class _PiModule(CameraDriver):
         return ["pi"] if re.search(rb"^\d+ : ", listed.stdout + listed.stderr, re.MULTILINE) else []
 
 
+class _Phone(CameraDriver):
+    def parse(self, name: str) -> str | None:
+        return "" if _tidy(name).lower() == PHONE else None
+
+    def open(self, port: str, settings: CameraSettings, clock: Clock) -> Camera:
+        """The server, to which the phone sends, has a `PhoneCamera` of its own."""
+        raise CameraError(
+            Text("A phone is the camera, and it sends only to a running table."),
+            Text("Start the table, and look at the page /room."),
+        )
+
+
 class _VideoFile(CameraDriver):
     is_recording = True
 
@@ -98,7 +111,7 @@ class _VideoFile(CameraDriver):
         return VideoFile(port, clock)
 
 
-DRIVERS = (_Webcam(), _PiModule(), _VideoFile())
+DRIVERS = (_Webcam(), _PiModule(), _Phone(), _VideoFile())
 
 
 @dataclass(frozen=True)
@@ -119,6 +132,11 @@ def is_video_file(name: str | None) -> bool:
     return address is not None and address.driver.is_recording
 
 
+def is_phone(name: str | None) -> bool:
+    address = find_camera(name)
+    return address is not None and isinstance(address.driver, _Phone)
+
+
 def open_camera(settings: CameraSettings, clock: Clock) -> Camera:
     """Raises CameraError."""
     if settings.device is None:
@@ -127,7 +145,7 @@ def open_camera(settings: CameraSettings, clock: Clock) -> Camera:
         return address.driver.open(address.port, settings, clock)
     raise CameraError(
         Text("{name} is not the name of a camera.", name=settings.device),
-        Text('Give "usb:0", "pi" or the path of a video file.'),
+        Text('Give "usb:0", "pi", "phone" or the path of a video file.'),
     )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from tablekeeper.core.clock import SystemClock
 from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
-from tablekeeper.devices.camera.cameras import is_video_file, open_camera
+from tablekeeper.devices.camera.cameras import is_phone, is_video_file, open_camera
 from tablekeeper.devices.camera.feed import DEVICE, Feed
 from tablekeeper.devices.camera.settings import CameraSettings
 
@@ -39,6 +39,8 @@ def check_camera(settings: CameraSettings) -> Health:
 
 
 def working(settings: CameraSettings) -> Health:
+    if is_phone(settings.device):
+        return Health(DEVICE, True, Text("The phone sends pictures."))
     if settings.device and is_video_file(settings.device):
         name = Path(settings.device).name
         return Health(DEVICE, True, Text("The video {name} stands in for a camera.", name=name))

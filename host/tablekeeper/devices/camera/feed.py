@@ -18,12 +18,16 @@ STALE_S = 1.0
 FAULT_S = 2.0
 # A camera may take seconds to give its first frame, and to find its exposure.
 REOPEN_S = 6.0
+REPLUG = Text("Check its cable, or plug it in again.")
 
 
 class Feed:
     """One thread steps it. Any may read `newest` and `health`, which age even while that one is stuck."""
 
-    def __init__(self, open_camera: Callable[[], Camera], clock: Clock, working: Health) -> None:
+    def __init__(
+        self, open_camera: Callable[[], Camera], clock: Clock, working: Health, advice: Text = REPLUG
+    ) -> None:
+        self._advice = advice
         self._open_camera = open_camera
         self._clock = clock
         self._working = working
@@ -76,7 +80,7 @@ class Feed:
         except Exception as error:
             # Drivers raise all sorts when a camera is pulled out, and none of it may end the reconnecting.
             cause = Text("The camera has failed ({reason}).", reason=str(error).strip()[:200])
-            self._fault = CameraError(cause, Text("Check its cable, or plug it in again."))
+            self._fault = CameraError(cause, self._advice)
         else:
             return True
         self.close()
@@ -102,4 +106,4 @@ class Feed:
                 Text("The camera's picture is black."), Text("Uncover the lens, or switch on the light.")
             )
         cause = Text("The camera's picture is frozen.") if self._last else Text("The camera sends nothing.")
-        return CameraError(cause, Text("Check its cable, or plug it in again."))
+        return CameraError(cause, self._advice)

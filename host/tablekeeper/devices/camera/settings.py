@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 class CameraSettings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    # "usb:0", "pi", or the path of a video file.
+    # "usb:0", "pi", "phone", or the path of a video file.
     device: str | None = Field(default=None, min_length=1, max_length=1000, pattern=r"^[^\x00-\x1f]*$")
     # The profile is rooms/ROOM.profile in the data folder.
     room: str = Field(

@@ -22,7 +22,7 @@ class VideoFile:
         if not os.path.isfile(os.path.expanduser(name)):  # noqa: PTH111, PTH113 (these never raise)
             raise CameraError(
                 Text("There is no video file {name}.", name=name),
-                Text('Give "usb:0", "pi" or the path of a video file.'),
+                Text('Give "usb:0", "pi", "phone" or the path of a video file.'),
             )
         os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "0")
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)

@@ -23,7 +23,7 @@ MODULES = {
     "seats": ("phones",),
     "phones": ("phones",),
     "virtual": ("virtual",),
-    "camera": ("camera",),
+    "camera": ("camera", "phone_camera"),
     "room": ("room",),
     "lights": ("lights",),
     "setup": ("setup",),

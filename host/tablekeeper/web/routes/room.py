@@ -15,18 +15,20 @@ from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
 from tablekeeper.delivery.camera_station import CameraStation
 from tablekeeper.devices.camera.cameras import find_cameras
-from tablekeeper.editions.likeliest import likeliest_options
+from tablekeeper.editions.likeliest import editions_of
 from tablekeeper.games import all_games
 from tablekeeper.rooms import syllabus
-from tablekeeper.rooms.guide import Guide
 from tablekeeper.rooms.shelf import room_names
+from tablekeeper.table.device_ids import CAMERA
 from tablekeeper.web.bodies import Form
 from tablekeeper.web.context import AtTable, TheApp
 from tablekeeper.web.failures import Failure
+from tablekeeper.web.lending import Lending
+from tablekeeper.web.qr import qr_svg
 from tablekeeper.web.rendering import page
 from tablekeeper.web.routes.camera import station_of
 from tablekeeper.web.sessions import table_session
-from tablekeeper.web.sessions.room import RoomSession
+from tablekeeper.web.sessions.room import RoomSession, piece_label
 from tablekeeper.web.viewer import Viewing
 
 if TYPE_CHECKING:
@@ -65,10 +67,10 @@ class _StepForm(Form):
 @router.get("")
 def room_page(app: TheApp, hosted: AtTable, session: Session, viewer: Viewing) -> Response:
     station = hosted.devices.camera
-    labels = _edition_pieces(app, hosted)
     if session.guide:
         return page("room/guide.html", viewer, **_status(app, hosted, session))
     profile, problem = _profile(station) if station else (None, None)
+    pieces = next(iter(_editions(app, hosted).values()), ())
     return page(
         "room/overview.html",
         viewer,
@@ -79,21 +81,37 @@ def room_page(app: TheApp, hosted: AtTable, session: Session, viewer: Viewing) -
         bench_only=hosted.supervisor.always_simulated,
         profile=profile,
         problem=problem,
-        labels=labels,
-        untaught={name: labels[name] for name in labels if profile and _plain(name) not in profile.pieces},
+        untaught=[name for name in pieces if profile and _plain(name) not in profile.pieces],
     )
 
 
 @router.get("/teach")
-def teaching_form(app: TheApp, hosted: AtTable, session: Session, viewer: Viewing) -> Response:
+def teaching_form(
+    app: TheApp, hosted: AtTable, session: Session, viewer: Viewing, edition: int = 0
+) -> Response:
     profile, _ = _profile(station_of(hosted))
+    editions = _editions(app, hosted)
+    chosen = edition if edition in range(len(editions)) else 0
     return page(
         "room/teach.html",
         viewer,
         **_status(app, hosted, session),
         profile=profile,
-        labels=_edition_pieces(app, hosted),
+        editions=list(editions),
+        chosen=chosen,
+        pieces=list(editions.values())[chosen],
     )
+
+
+@router.get("/corners")
+def corners(hosted: AtTable) -> list[tuple[float, float]]:
+    """As percentages. None if no box is seen."""
+    from tablekeeper.vision.corners import propose_corners
+
+    if (frame := station_of(hosted).newest()) is None:
+        return []
+    width, height = frame.size_px
+    return [(100 * x / width, 100 * y / height) for x, y in propose_corners(frame.picture)]
 
 
 @router.get("/status")
@@ -119,8 +137,8 @@ def choose_camera(form: _CameraForm, hosted: AtTable) -> dict[str, str]:
 
 
 @router.post("/teach")
-def teach(form: _TeachForm, app: TheApp, hosted: AtTable, session: Session) -> dict[str, str]:
-    from tablekeeper.rooms.teaching_session import TeachingSession
+def teach(form: _TeachForm, hosted: AtTable, session: Session) -> dict[str, str]:
+    from tablekeeper.rooms.draft import Draft
     from tablekeeper.vision import Lesson, make_layout
 
     station = station_of(hosted)
@@ -130,21 +148,15 @@ def teach(form: _TeachForm, app: TheApp, hosted: AtTable, session: Session) -> d
     room = {"width_mm": form.width_mm, "depth_mm": form.depth_mm, "pieces": [name for name, _ in pieces]}
     layout = make_layout(room | {"corners_px": _corners_px(form, station)})
     views = ["empty", *(["carpet"] if form.carpet else [])]
-    views += syllabus.views_of(layout.pieces, [name for name, opens in pieces if opens])
-    if hosted.supervisor.is_simulating:
-        hosted.virtual.rig.room.stock(layout.pieces)
-        hosted.virtual.rig.room.pose_for("empty")
-    return _begin(
-        session,
-        station,
-        TeachingSession(Lesson(layout), views, station.room, station.clock, _edition_pieces(app, hosted)),
-    )
+    views += syllabus.first_views(layout.pieces, [name for name, opens in pieces if opens])
+    session.teach(Draft(Lesson(layout), tuple(views)), station)
+    return _AGAIN
 
 
 @router.post("/piece")
-def teach_one_piece(form: _PieceForm, app: TheApp, hosted: AtTable, session: Session) -> dict[str, str]:
+def teach_one_piece(form: _PieceForm, hosted: AtTable, session: Session) -> dict[str, str]:
     """Teaches one piece again, or adds it to the room."""
-    from tablekeeper.rooms.teaching_session import TeachingSession
+    from tablekeeper.rooms.draft import Draft
     from tablekeeper.vision import Lesson, make_layout
 
     station = station_of(hosted)
@@ -153,21 +165,16 @@ def teach_one_piece(form: _PieceForm, app: TheApp, hosted: AtTable, session: Ses
     names = list(dict.fromkeys([*profile.piece_names, name]))
     layout = make_layout(profile.lesson.layout.model_dump() | {"pieces": names})
     lesson = Lesson(layout, profile.lesson.without_pictures_of(name).files)
-    views = syllabus.views_of([name], [name] if form.opens or profile.lesson.views(name, "open") else [])
-    return _begin(
-        session,
-        station,
-        TeachingSession(lesson, views, station.room, station.clock, _edition_pieces(app, hosted), profile),
-    )
+    views = syllabus.first_views([name], [name] if form.opens or profile.lesson.views(name, "open") else [])
+    views += syllabus.further_views([name] if name in profile.pieces else [])
+    session.teach(Draft(lesson, tuple(views)), station)
+    return _AGAIN
 
 
 @router.post("/check")
-def check(app: TheApp, hosted: AtTable, session: Session) -> dict[str, str]:
-    from tablekeeper.rooms.recheck import Recheck
-
-    station = station_of(hosted)
-    referee = station.room.referee_for(station.room.profiles.load(()))
-    return _begin(session, station, Recheck(referee, station.clock, _edition_pieces(app, hosted)))
+def check(hosted: AtTable, session: Session) -> dict[str, str]:
+    session.check(station_of(hosted))
+    return _AGAIN
 
 
 @router.post("/step")
@@ -190,11 +197,6 @@ def end(session: Session) -> dict[str, str]:
     return _AGAIN
 
 
-def _begin(session: RoomSession, station: CameraStation, guide: Guide) -> dict[str, str]:
-    session.begin(guide, station)
-    return _AGAIN
-
-
 def _teaching(session: RoomSession) -> "TeachingSession":
     from tablekeeper.rooms.teaching_session import TeachingSession
 
@@ -205,12 +207,17 @@ def _teaching(session: RoomSession) -> "TeachingSession":
 
 def _status(app: App, hosted: HostedTable, session: RoomSession, guided: bool = True) -> dict[str, object]:
     station = hosted.devices.camera
+    has_phone = station is not None and station.phone is not None
+    link = Lending(app, hosted, CAMERA).link("/camera") if has_phone else None
     return {
         "has_camera": station is not None,
         "health": station.health if station else None,
         "prompt": guide.prompt if guided and (guide := session.guide) else None,
         "bench_room": hosted.virtual.rig.room if hosted.supervisor.is_simulating else None,
-        "piece_labels": _edition_pieces(app, hosted),
+        "piece_label": piece_label,
+        "has_phone": has_phone,
+        "link": link,
+        "qr": qr_svg(link) if link else None,
     }
 
 
@@ -221,17 +228,19 @@ def _profile(station: CameraStation) -> "tuple[Profile | None, Text | None]":
         return None, error.text
 
 
-def _edition_pieces(app: App, hosted: HostedTable) -> dict[str, object]:
-    """With their labels: of the match on the table, or else of the likeliest edition."""
+def _editions(app: App, hosted: HostedTable) -> dict[Text, tuple[str, ...]]:
+    """By title, each edition's pieces. That of the match on the table comes first, or else the likeliest."""
     stored = hosted.loop.snapshot.stored
-    for game in [*([stored.match.game] if stored else []), *all_games().values()]:
-        if part := game.camera:
-            is_on_table = stored is not None and stored.match.game is game
-            options = (
-                stored.match.header.options if stored and is_on_table else likeliest_options(app.store, game)
-            )
-            return {name: part.piece_label(name) for name in part.pieces(options)}
-    return {}
+    offered: dict[Text, tuple[str, ...]] = {}
+    for game in all_games().values():
+        if game.camera and game.editions:
+            editions = [edition.record for edition in editions_of(app.store, game)]
+            if stored and stored.match.game is game and not stored.match.outcome.finished:
+                editions.insert(0, getattr(stored.match.header.options, game.editions.option))
+            for edition in editions:
+                options = game.options_model().model_copy(update={game.editions.option: edition})
+                offered.setdefault(game.editions.title(edition), game.camera.pieces(options))
+    return offered
 
 
 def _corners_px(form: _TeachForm, station: CameraStation) -> list[tuple[float, float]]:
@@ -243,7 +252,7 @@ def _corners_px(form: _TeachForm, station: CameraStation) -> list[tuple[float, f
         )
     if (0, 0) in form.corners or len(set(form.corners)) < 4:
         raise InputError(Text("Click the four corners of the box's floor in the picture first."))
-    height, width = frame.picture.shape[:2]
+    width, height = frame.size_px
     corners = [(x * width / 100, y * height / 100) for x, y in form.corners]
     middle_x, middle_y = (sum(values) / 4 for values in zip(*corners, strict=True))
     return sorted(corners, key=lambda corner: math.atan2(corner[1] - middle_y, corner[0] - middle_x))

@@ -19,7 +19,7 @@ from tablekeeper.web.sessions.setup import SetupSession
 from tablekeeper.web.sessions.trials import BUTTONS
 from tablekeeper.web.viewer import Viewing
 
-_USUAL_CAMERAS = ("pi", "usb:0", "usb:1")
+_USUAL_CAMERAS = ("pi", "usb:0", "usb:1", "phone")
 
 router = APIRouter(prefix="/setup", include_in_schema=False)
 

@@ -1,7 +1,8 @@
-// The room's page: keeps its slots current, and takes the clicks on the box's corners.
+// The room's page: keeps its slots current, and proposes or takes the clicks on the box's corners.
 import { pointOn } from "./camera.js";
 
 const POLL_MS = 300;
+const PROPOSAL_MS = 1500;
 const PATIENCE_MS = 10000;
 const RESET_CONTENT = 205;
 const statusUrl = document.querySelector("[data-status]")?.dataset.status;
@@ -33,6 +34,7 @@ async function poll() {
 function takeCorners(canvas) {
   const corners = [0, 1, 2, 3].map((corner) => [0, 1].map((axis) => canvas.closest("form").elements[`corners[${corner}][${axis}]`]));
   const isSet = (corner) => corner.every((input) => input.value !== "");
+  let isByHand = false;
 
   function draw() {
     const dots = corners.filter(isSet).map(([x, y]) => {
@@ -43,16 +45,27 @@ function takeCorners(canvas) {
     document.getElementById("corners").replaceChildren(...dots);
   }
 
+  // Until a person sets a corner, they follow the box.
+  async function propose() {
+    const answer = document.hidden ? null : await fetch("/room/corners").catch(() => null);
+    const proposed = answer?.ok ? await answer.json() : [];
+    if (isByHand) return;
+    proposed.forEach((point, corner) => point.forEach((share, axis) => (corners[corner][axis].value = share.toFixed(2))));
+    draw();
+    setTimeout(propose, PROPOSAL_MS);
+  }
+
   // Once all four are set, a click moves the nearest.
   canvas.addEventListener("click", (event) => {
+    isByHand = true;
     const point = pointOn(canvas, event).map((share) => 100 * share);
     const away = ([x, y]) => Math.hypot(x.value - point[0], y.value - point[1]);
     const corner = corners.find((each) => !isSet(each)) ?? [...corners].sort((a, b) => away(a) - away(b))[0];
     corner.forEach((input, axis) => (input.value = point[axis].toFixed(2)));
     draw();
   });
-  document.addEventListener("input", draw);
-  draw();
+  corners.flat().forEach((input) => input.addEventListener("input", () => ((isByHand = true), draw())));
+  propose();
 }
 
 if (statusUrl) poll();
