@@ -7,13 +7,15 @@ set "root=%~dp0"
 set "python=%root%.venv\Scripts\python.exe"
 set "installed=%root%.venv\installed"
 set "messages=%root%scripts\messages"
+rem So that this folder's code runs. An editable installation fails in a folder with a Japanese name.
+set "PYTHONPATH=%root%host;%root%firmware"
 if not exist "%root%pyproject.toml" goto still_zipped
 
 call :is_installed
 if errorlevel 1 call :install
 if errorlevel 1 goto stopped
 if not "%~1"=="" goto run_command
-"%python%" -m tablekeeper serve
+"%python%" -m tablekeeper serve --open
 if errorlevel 1 goto stopped
 exit /b 0
 
@@ -23,8 +25,7 @@ exit /b %errorlevel%
 
 :is_installed
 if not exist "%installed%\constraints.txt" exit /b 1
-rem The installation leads back to this folder, so it ends when the folder is moved.
-"%python%" -c "import filecmp, sys; from importlib.util import find_spec; here, then = sys.argv[1:]; names = ['pyproject.toml', 'constraints.txt']; sys.exit(find_spec('tablekeeper') is None or filecmp.cmpfiles(here, then, names, False)[0] != names)" "%root%." "%installed%" >nul 2>&1
+"%python%" -c "import filecmp, sys; here, then = sys.argv[1:]; names = ['pyproject.toml', 'constraints.txt']; sys.exit(filecmp.cmpfiles(here, then, names, False)[0] != names)" "%root%." "%installed%" >nul 2>&1
 if not "%errorlevel%"=="0" exit /b 1
 exit /b 0
 
@@ -34,7 +35,7 @@ if not "%errorlevel%"=="0" call :make_environment
 if errorlevel 1 exit /b 1
 type "%messages%\installing.txt"
 pushd "%root%"
-"%python%" -m pip install --disable-pip-version-check --prefer-binary --constraint constraints.txt --editable ".[pcsc]"
+"%python%" -m pip install --disable-pip-version-check --prefer-binary --constraint constraints.txt ".[pcsc]"
 set "result=%errorlevel%"
 popd
 if not "%result%"=="0" goto failed

@@ -63,7 +63,7 @@ def run_script(checkout, *arguments, script="scripts/run", **environment):
 def test_run_installs_once_and_then_needs_no_network(checkout):
     assert run_script(checkout, PIP_EXIT="1")[0] == 2
     assert "pip install" in run_script(checkout)[1]
-    assert run_script(checkout, PIP_EXIT="1") == (0, "-c \n-m tablekeeper serve\n")
+    assert run_script(checkout, PIP_EXIT="1") == (0, "-c \n-m tablekeeper serve --open\n")
     assert run_script(checkout, "replay", "x")[1].endswith("-m tablekeeper replay x\n")
     with (checkout / "constraints.txt").open("a") as constraints:
         constraints.write("something==2\n")
@@ -74,12 +74,16 @@ def test_the_macs_launcher_installs_once_with_pcsc_and_serves(checkout):
     code, calls = run_script(checkout, script="start-mac.command")
     assert (code, calls.count("pip install"), "--editable .[pcsc]" in calls) == (0, 1, True)
     assert "--quiet" not in calls
-    assert run_script(checkout, script="start-mac.command", PIP_EXIT="1")[1].endswith("tablekeeper serve\n")
+    assert run_script(checkout, script="start-mac.command", PIP_EXIT="1")[1].endswith(
+        "tablekeeper serve --open\n"
+    )
 
 
 def test_the_windows_launcher_is_what_cmd_can_read_and_all_that_it_names_is_there():
     script = (ROOT / "start-windows.cmd").read_bytes().decode("ascii")
     assert script.count("\n") == script.count("\r\n")
+    # Python before 3.12.4 reads the path of an editable installation in the system's legacy encoding.
+    assert "--editable" not in script
     labels = set(re.findall(r"^:(\w+)", script, re.MULTILINE))
     assert set(re.findall(r"(?:goto |call :)(\w+)", script)) == labels
     messages = {path.name for path in (ROOT / "scripts/messages").iterdir()}

@@ -2,26 +2,18 @@
 
 import json
 import tomllib
-from contextlib import ExitStack, closing
 
 import pytest
 
 from tablekeeper.app.doctor import finding
 from tablekeeper.app.settings import SettingsFile
-from tablekeeper.bench.led_board import usb_port
-from tablekeeper.bench.pad import BenchPad
-from tablekeeper.bench.pn532 import BenchPn532
-from tablekeeper.bench.pn532_terminal import Pn532Terminal
 from tablekeeper.core.clock import SystemClock
 from tablekeeper.core.errors import InputError
-from tablekeeper.devices import serial_ports
 from tablekeeper.table.leases import Lease
+from tablekeeper.web.sessions.setup import SetupSession
+from tests.support.mats import list_only, listed, plugged_in_mats
 from tests.support.readers import CAPTURED_UID, use_usb_backend
 from tests.support.server import application, wait_until
-
-
-def listed(*readers, within=""):
-    return "".join(f'[[{within}readers]]\ndevice = "{device}"\nseat = {seat}\n' for device, seat in readers)
 
 
 @pytest.fixture
@@ -34,12 +26,7 @@ def configure(home):
 def mats(tmp_path, configure, monkeypatch):
     """Three readers, of which the first two are set up for the seats 1 and 0."""
     use_usb_backend(monkeypatch, None)
-    mats = [BenchPad(SystemClock()) for _ in range(3)]
-    with ExitStack() as opened:
-        for number, mat in enumerate(mats):
-            terminal = Pn532Terminal(BenchPn532(mat.field, mat.clock), tmp_path / f"ttyUSB{number}")
-            mat.terminal = opened.enter_context(closing(terminal))
-            mat.name = f"pn532:{terminal.port}"
+    with plugged_in_mats(tmp_path, 3) as mats:
         configure(listed((mats[0].name, 1), (mats[1].name, 0)))
         yield mats
 
@@ -78,8 +65,7 @@ def test_the_doctor_and_the_commands_leave_a_servers_seats_alone(mats, tablekeep
 
 def test_the_set_up_page_offers_only_a_free_reader_as_the_pad(mats, monkeypatch):
     monkeypatch.setattr(finding, "find_cameras", list)
-    ports = [usb_port(str(mat.terminal.port), 0x1A86, 0x7523) for mat in mats]
-    monkeypatch.setattr(serial_ports, "system_ports", lambda: ports)
+    list_only(mats, monkeypatch)
     with application() as app:
         app.client.post("/setup/find")
         page = app.client.get("/setup").text
@@ -129,3 +115,55 @@ def test_saving_replaces_one_tables_seats_and_keeps_the_rest(configure, home, ta
     assert settings.save_seat_readers([]).readers.by_seat == SettingsFile(table).current.readers.by_seat == {}
     assert saved.startswith("# ours") and tomllib.loads(saved)["lights"] == {"enabled": True}
     assert len(SettingsFile("other").current.readers.by_seat) == 1
+
+
+def guide_of(app):
+    return app.session(SetupSession).seat_guide
+
+
+def lay_at_each(app, mats):
+    assert app.client.post("/setup/seats/listen").status_code == 200
+
+    def shown(words):
+        return words in app.client.get("/setup/seats").text
+
+    for seat, mat in enumerate(mats, 1):
+        wait_until(lambda mat=mat: shown("seat") and mat.name in guide_of(app).search.working)
+        mat.place(CAPTURED_UID)
+        wait_until(lambda seat=seat: shown(f'"s-done">{seat}<'))
+        mat.lift(CAPTURED_UID)
+
+
+def test_the_guide_takes_the_pads_reader_for_a_seat_and_leaves_another_tables_alone(
+    mats, configure, monkeypatch
+):
+    list_only(mats, monkeypatch)
+    pad = f'[reader]\ndevice = "{mats[0].name}"\ngain_db = 38\n'
+    configure(pad + listed((mats[2].name, 0), within="tables.2."))
+    with application() as app:
+        lay_at_each(app, mats[:1])
+        assert app.client.post("/setup/seats/save").status_code == 422
+        lay_at_each(app, [])
+        assert wait_until(lambda: guide_of(app).search.names) == [mats[0].name, mats[1].name]
+        app.client.post("/setup/seats/phone")
+        assert app.client.post("/setup/seats/save").status_code == 200
+        assert "there is no pad" in app.client.get("/setup/seats").text
+        saved = SettingsFile().current
+        assert saved.reader.device is None
+        assert [(each.device, each.gain_db) for each in saved.readers.root] == [
+            (mats[0].name, 38),
+            ("phone", 33),
+        ]
+        app.client.post("/setup/seats/forget")
+        assert (SettingsFile().current.readers.root, app.devices.readers) == ((), {})
+
+
+def test_a_forgotten_guide_gives_the_table_its_readers_back_and_keeps_its_place(mats, monkeypatch):
+    list_only(mats, monkeypatch)
+    with application() as app:
+        lay_at_each(app, mats[:1])
+        assert app.devices.readers == {}
+        monkeypatch.setattr("tablekeeper.web.sessions.seat_guide.PAGE_SILENCE_S", 0)
+        wait_until(lambda: all(map(app.loop.snapshot.has_working, ["seat-0", "seat-1"])))
+        page = app.client.get("/setup/seats").text
+        assert "Paused" in page and '"s-done">1<' in page

@@ -4,6 +4,7 @@ import sys
 from contextlib import contextmanager
 from types import SimpleNamespace
 
+from tablekeeper.devices.nfc.phone import PhoneReader
 from tablekeeper.devices.nfc.watch import ReaderWatch
 
 CAPTURED_UID = "04:A8:1D:12:DE:5F:80"
@@ -55,6 +56,29 @@ def use_usb_backend(monkeypatch, backend):
     """None is a machine without libusb."""
     for library in ("libusb1", "openusb", "libusb0"):
         monkeypatch.setattr(f"usb.backend.{library}.get_backend", lambda: backend)
+
+
+class StandInPhone:
+    """Android and the phone's page: it holds on to one tag, and tells of it once."""
+
+    def __init__(self, pad):
+        self._pad = pad
+        self._reader = PhoneReader(pad.clock)
+        self._held = None
+        self.is_awake = True
+
+    def open(self):
+        self.step()
+        return self._reader.open()
+
+    def step(self):
+        if not self.is_awake:
+            return
+        self._reader.heard()
+        if self._held not in (present := self._pad.present()):
+            self._held = next(iter(present), None)
+            if self._held:
+                self._reader.deliver(self._held, touch=str(self._pad.clock.now_s()))
 
 
 class Watched:

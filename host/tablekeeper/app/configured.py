@@ -18,7 +18,8 @@ from tablekeeper.devices.camera.checks import working
 from tablekeeper.devices.camera.phone import PhoneCamera
 from tablekeeper.devices.camera.settings import CameraSettings
 from tablekeeper.devices.lights.settings import LightSettings
-from tablekeeper.devices.nfc.readers import reader_opener
+from tablekeeper.devices.nfc import readers as nfc
+from tablekeeper.devices.nfc.phone import PhoneReader
 from tablekeeper.devices.panel.settings import PanelSettings
 from tablekeeper.records.tag_book import TagBook
 from tablekeeper.rooms.shelf import ProfileFile
@@ -34,9 +35,14 @@ _log = logging.getLogger(__name__)
 def configured_hardware(settings: Settings, tags: TagBook, clock: Clock) -> Hardware:
     """Opens nothing yet. Raises `InputError` if a device's name cannot be used."""
     readers = readers_by_id(settings.reader, settings.readers)
+    phones = {device: PhoneReader(clock) for device, reader in readers.items() if nfc.is_phone(reader.device)}
     return Hardware(
         tags,
-        readers={device: reader_opener(reader, clock) for device, reader in readers.items()},
+        readers={
+            device: phones[device].open if device in phones else nfc.reader_opener(reader, clock)
+            for device, reader in readers.items()
+        },
+        phone_readers=phones,
         open_lights=partial(_open_lights, settings.lights) if settings.lights.enabled else None,
         open_panel=partial(_open_panel, settings.panel) if settings.panel.enabled else None,
         shut_down=_power_off if settings.panel.shutdown else None,

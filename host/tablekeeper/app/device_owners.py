@@ -6,6 +6,7 @@ from typing import Any
 
 from tablekeeper.core.validation import BrokenRule
 from tablekeeper.core.words import Text
+from tablekeeper.devices.nfc.readers import is_phone
 
 _WIRED_CAMERA = re.compile(r"pi|usb:\d+")
 
@@ -50,7 +51,7 @@ def _devices_in(sections: Mapping[str, Any]) -> Iterator[str]:
     """A value of the wrong type is left for its section's model to refuse."""
     for reader in (sections.get("reader"), *sections.get("readers", ())):
         device = reader.get("device") if isinstance(reader, Mapping) else None
-        if isinstance(device, str) and device_key(device) not in ("", "bench"):
+        if isinstance(device, str) and device_key(device) not in ("", "bench") and not is_phone(device):
             yield device
     camera = sections.get("camera", {}).get("device")
     if isinstance(camera, str) and _WIRED_CAMERA.fullmatch(camera):

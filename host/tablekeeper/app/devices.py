@@ -13,6 +13,7 @@ from tablekeeper.core.words import Text
 from tablekeeper.core.worker import Worker
 from tablekeeper.delivery.camera_station import CameraRig, CameraStation
 from tablekeeper.devices.nfc.interface import Reader
+from tablekeeper.devices.nfc.phone import PhoneReader
 from tablekeeper.records.store import Source
 from tablekeeper.records.tag_book import TagBook
 from tablekeeper.table import signals
@@ -35,6 +36,8 @@ class Hardware:
     tags: TagBook
     # By ID.
     readers: Mapping[str, Callable[[], Reader]] = field(default_factory=dict)
+    # Those of the readers that phones serve.
+    phone_readers: Mapping[str, PhoneReader] = field(default_factory=dict)
     open_lights: "Callable[[Callable[[Health], None], ExitStack], LedLink] | None" = None
     open_panel: "Callable[[Callable[[str], None], ExitStack], Panel] | None" = None
     camera: CameraRig | None = None
@@ -65,6 +68,7 @@ class Devices:
         self._loop = loop
         self._clock = clock
         self._serves = serves
+        self.phone_readers = hardware.phone_readers
         with ExitStack() as running:
             running.callback(loop.post, Table.forget_devices)
             self.readers = {device: self._start_reader(device, running) for device in hardware.readers}
@@ -77,6 +81,10 @@ class Devices:
     def pad(self) -> ReaderFeed | None:
         """The reader for enrolment and tests. Where there is no pad, the first seat's stands in."""
         return self.readers.get(PAD) or next(iter(self.readers.values()), None)
+
+    @property
+    def can_test_stickers(self) -> bool:
+        return self.pad is not None and self.pad.device not in self.phone_readers
 
     def close(self) -> None:
         self._running.close()

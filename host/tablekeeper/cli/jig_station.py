@@ -83,7 +83,9 @@ def open_seats(names: Sequence[str]) -> Iterator[tuple[dict[int, Reader], Operat
 
 def _seats(names: Sequence[str]) -> Mapping[int, ReaderSettings]:
     named = {seat: ReaderSettings(device=name) for seat, name in enumerate(names)}
-    seats = named or read_section("readers", SeatReaders).by_seat
+    saved = {} if named else read_section("readers", SeatReaders).by_seat
+    # A phone cannot be polled.
+    seats = named or {seat: reader for seat, reader in saved.items() if not readers.is_phone(reader.device)}
     identities = {readers.parse_address(reader.device).identity for reader in seats.values()}
     if not 2 <= len(identities) == len(seats) <= MOST_SEATS:
         raise InputError(

@@ -9,7 +9,7 @@ ReaderOption = Annotated[
     typer.Option(
         "--reader",
         metavar="READER",
-        help="rc522:0.0, pn532:PORT, pcsc, pcsc:NAME, acr122u, mfrc522:0.0 or bench. "
+        help="rc522:0.0, pn532:PORT, pcsc, pcsc:NAME, acr122u, mfrc522:0.0, phone or bench. "
         "By default, the one in the settings.",
     ),
 ]

@@ -5,7 +5,7 @@ from datetime import datetime
 from tablekeeper.core.clock import Clock
 from tablekeeper.core.errors import TablekeeperError
 from tablekeeper.core.words import Text
-from tablekeeper.devices.nfc.interface import Reader
+from tablekeeper.devices.nfc.interface import PushingReader, Reader
 from tablekeeper.devices.nfc.uid import is_random_uid
 from tablekeeper.jig import words
 from tablekeeper.jig.quick import quick_test
@@ -28,6 +28,9 @@ def steady_uid(uids: tuple[str, ...], reader: Reader) -> str:
         raise Unfit(
             Text("Two tags came at once. Touch one card at a time, and check the sleeve for a second.")
         )
+    if isinstance(reader, PushingReader):
+        # It cannot be asked again. A phone has read the tag's whole content before it tells of one.
+        return uids[0]
     others: set[str] = set()
     for _ in range(_MOST_LOOKS):
         found = reader.poll().uids

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from segno import QRCode
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def qr_svg(content: str) -> Markup:
     import segno
 

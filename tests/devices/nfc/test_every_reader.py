@@ -1,4 +1,7 @@
-"""One suite for all readers, each opened by name through its real library, or for PC/SC its stand-in."""
+"""One suite for all readers, each opened by name through its real library, or for PC/SC its stand-in.
+
+A phone cannot be polled, so it takes only the tests of what arrives.
+"""
 
 from contextlib import closing
 
@@ -12,13 +15,14 @@ from tablekeeper.bench.pn532_terminal import Pn532Terminal
 from tablekeeper.bench.tag import NTAG215_VERSION
 from tablekeeper.core.errors import DeviceError, InputError
 from tablekeeper.devices.nfc.checks import check_reader
+from tablekeeper.devices.nfc.phone import PHONE
 from tablekeeper.devices.nfc.readers import DRIVERS, reader_opener
 from tablekeeper.devices.nfc.recording import ReplayDiverged, record_traffic, replay_reader
 from tablekeeper.devices.nfc.settings import ReaderSettings
 from tablekeeper.jig.quick import quick_test
 from tests.support.pcsc import READER as PCSC_READER
 from tests.support.pcsc import StandInScard
-from tests.support.readers import CAPTURED_UID, Watched, spi_modules, use_usb_backend
+from tests.support.readers import CAPTURED_UID, StandInPhone, Watched, spi_modules, use_usb_backend
 
 
 class Rig(BenchPad):
@@ -29,15 +33,21 @@ class Rig(BenchPad):
         self.usb = BenchAcr122u(self.field, self.clock)
         self.terminal = Pn532Terminal(BenchPn532(self.field, self.clock), port)
         self.scard = StandInScard(self.field, self.clock)
-        self.open = reader_opener(self.settings, self.clock)
+        self.phone = StandInPhone(self)
+        self.open = self.phone.open if device == PHONE else reader_opener(self.settings, self.clock)
+
+    def watched(self):
+        return Watched(self.open, self.clock, before_poll=lambda _: self.phone.step()).run_for(0.4)
 
     def disconnect(self):
+        self.phone.is_awake = False
         self.usb.unplug()
         self.terminal.unplug()
         self.scard.readers = []
         self.chip.faults.bus_reads = 0xFF
 
     def connect(self):
+        self.phone.is_awake = True
         self.usb.plug_in()
         self.terminal.plug_in()
         self.scard.readers = [PCSC_READER]
@@ -45,7 +55,11 @@ class Rig(BenchPad):
         self.chip.reset()
 
 
-@pytest.fixture(params=[driver.spelling for driver in DRIVERS])
+SPELLINGS = [driver.spelling for driver in DRIVERS]
+phone_too = pytest.mark.parametrize("rig", SPELLINGS, indirect=True)
+
+
+@pytest.fixture(params=[spelling for spelling in SPELLINGS if spelling != PHONE])
 def rig(request, monkeypatch, tmp_path):
     rig = Rig(request.param, tmp_path / "ttyUSB0")
     use_usb_backend(monkeypatch, rig.usb)
@@ -78,20 +92,30 @@ def test_two_tags_that_differ_in_their_last_bit(rig):
     assert not reader.read_once("04:A8:1D:12:DE:5F:81")
 
 
+@phone_too
+@pytest.mark.parametrize("uid", ["82:AC:B9:5D", CAPTURED_UID, "04:01:02:03:04:05:06:07:08:09"])
+def test_a_resting_tag_arrives_whole_and_once(rig, uid):
+    watched = rig.watched()
+    rig.place(uid)
+    assert watched.run_for(1.5).arrivals == [(uid,)]
+
+
+@phone_too
 def test_fast_cards_arrive_once_each_and_in_order(rig):
-    watched = Watched(rig.open, rig.clock).run_for(0.4)
+    watched = rig.watched()
     uids = roll_of_uids(10)
     for index, uid in enumerate(uids):
         rig.slide(uid, duration_s=0.06, after_s=0.1 * index)
     assert watched.run_for(1.5).arrivals == [(uid,) for uid in uids]
 
 
+@phone_too
 def test_unplugging_is_no_removal_and_the_reader_comes_back(rig):
-    watched = Watched(rig.open, rig.clock).run_for(0.4)
+    watched = rig.watched()
     rig.place(CAPTURED_UID)
     watched.run_for(0.2)
     rig.disconnect()
-    assert not watched.run_for(3).healths[-1].ok
+    assert not watched.run_for(5).healths[-1].ok
     rig.connect()
     assert watched.run_for(3).healths[-1].ok
     rig.lift(CAPTURED_UID)
@@ -106,8 +130,9 @@ def test_it_opens_a_second_time(rig):
             assert reader.poll().uids == (CAPTURED_UID,)
 
 
+@phone_too
 def test_a_missing_reader_is_an_error_with_a_fix(rig):
-    assert check_reader(rig.open).ok
+    assert rig.settings.device == PHONE or check_reader(rig.open).ok
     rig.disconnect()
     with pytest.raises(DeviceError):
         rig.open()
@@ -153,7 +178,7 @@ def test_a_replay_notices_other_requests_and_newer_formats(rig):
 
 
 @pytest.mark.parametrize(
-    "name", ["", "rc522:0", "rc522:a.b", "pn532", "pn532: ", "pn532:a\0", "acr122u:0.0", None]
+    "name", ["", "rc522:0", "rc522:a.b", "pn532", "pn532: ", "pn532:a\0", "acr122u:0.0", "phone:1", None]
 )
 def test_a_bad_name_is_refused_before_anything_is_opened(name):
     with pytest.raises(InputError, match=r"rc522:0\.0"):

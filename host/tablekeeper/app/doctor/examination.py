@@ -9,6 +9,7 @@ from functools import partial
 from tablekeeper.app.doctor import machine
 from tablekeeper.app.doctor.deadline import Probe, guarded, probe_all
 from tablekeeper.app.doctor.device_settings import DeviceSettings
+from tablekeeper.app.reader_ids import readers_by_id
 from tablekeeper.core import home
 from tablekeeper.core.clock import SystemClock
 from tablekeeper.core.health import Health
@@ -16,7 +17,8 @@ from tablekeeper.core.words import Text
 from tablekeeper.devices.camera.checks import check_camera
 from tablekeeper.devices.lights.checks import check_lights
 from tablekeeper.devices.nfc.checks import check_reader, check_usb
-from tablekeeper.devices.nfc.readers import reader_opener
+from tablekeeper.devices.nfc.readers import is_phone, reader_opener
+from tablekeeper.devices.nfc.settings import ReaderSettings
 from tablekeeper.devices.panel.checks import check_gpio
 from tablekeeper.devices.panel.gpio import explaining_gpio_errors, open_pin_factory
 from tablekeeper.jig.controls import JigControls
@@ -99,6 +101,8 @@ def _check_device(
         return replace(held, detail=Text("From the running server: {detail}", detail=held.detail))
     if not settings.is_set_up(section):
         return Health(section, True, NOT_SET_UP)
+    if is_phone(readers_by_id(settings.reader, settings.readers).get(device_id, ReaderSettings()).device):
+        return Health(section, True, Text("It is a phone, which can be checked only while the server runs."))
     # A server on simulated devices holds no real one.
     if server is None or (reported and all(health.simulated for health in reported)):
         return probe()

@@ -48,7 +48,8 @@ def find_devices(settings: DeviceSettings, clock: Clock, in_use: Collection[str]
     }
     at_the_seats = [address.identity for address in settings.seat_addresses.values()]
     for address in discover(settings.reader_address):
-        if device_key(str(address)) not in in_use and address.identity not in at_the_seats:
+        is_free = device_key(str(address)) not in in_use and address.identity not in at_the_seats
+        if is_free and address.driver.bus != "phone":
             probes[str(address)] = partial(check_reader, partial(address.open, settings.reader, clock))
     lights, panel, camera, *readers = probe_all(probes)
     working = [reader for reader in readers if reader.ok]

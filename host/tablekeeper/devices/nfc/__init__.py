@@ -7,5 +7,5 @@ and takes `pn532_commands`: inside an ACR122U over `usb_link`, or bare over `ser
 that `pn532_line` sees through. A `pcsc` reader even polls by itself, and is asked what lies on it.
 
 `ReaderWatch` runs on one thread for each reader, and that thread alone touches it. It polls, has `presence`
-turn polls into arrivals, and opens a lost reader again. A `PushingReader` reports its own arrivals instead.
+turn polls into arrivals, and opens a lost reader again. A `phone` reports its own arrivals instead.
 """

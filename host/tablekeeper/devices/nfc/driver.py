@@ -9,7 +9,7 @@ from tablekeeper.core.words import Text
 from tablekeeper.devices.nfc.interface import Reader
 from tablekeeper.devices.nfc.settings import ReaderSettings
 
-Bus = Literal["spi", "usb", "serial", "pcsc"]
+Bus = Literal["spi", "usb", "serial", "pcsc", "phone"]
 Link = TypeVar("Link")
 
 

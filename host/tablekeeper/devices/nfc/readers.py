@@ -14,6 +14,7 @@ from tablekeeper.devices.nfc.driver import ReaderDriver
 from tablekeeper.devices.nfc.interface import Reader
 from tablekeeper.devices.nfc.mfrc522_package import PackageDriver
 from tablekeeper.devices.nfc.pcsc import PcscDriver
+from tablekeeper.devices.nfc.phone import PHONE, PhoneDriver
 from tablekeeper.devices.nfc.pn532 import Pn532Driver
 from tablekeeper.devices.nfc.rc522 import Rc522Driver
 from tablekeeper.devices.nfc.settings import ReaderSettings
@@ -25,6 +26,7 @@ __all__ = [
     "Reader",
     "discover",
     "is_bench",
+    "is_phone",
     "parse_address",
     "reader_opener",
     "usual_readers",
@@ -36,6 +38,7 @@ DRIVERS: tuple[ReaderDriver[Any], ...] = (
     Acr122uDriver(),
     Pn532Driver(),
     PcscDriver(),
+    PhoneDriver(),
 )
 # The simulated reader has a name but no driver here, so that nothing below `app` can open one.
 BENCH = "bench"
@@ -61,6 +64,10 @@ class Address:
 
 def is_bench(name: str | None) -> bool:
     return _tidy(name or "").lower() == BENCH
+
+
+def is_phone(name: str | None) -> bool:
+    return _tidy(name or "").lower().removesuffix(":") == PHONE
 
 
 def parse_address(name: str | None) -> Address:

@@ -52,7 +52,8 @@ def record_traffic(
     recording = Recording(bus=driver.bus, reader=name, simulated=bool(simulated), gain_db=settings.gain_db)
 
     def open_reader() -> Reader:
-        link = _RECORDERS[driver.bus](simulated or driver.connect(address.port, settings), recording)
+        connected = simulated or driver.connect(address.port, settings)
+        link = _RECORDERS[driver.bus](connected, recording)
         return driver.start(link, name, settings, clock, recording.simulated)
 
     try:

@@ -48,6 +48,7 @@ def jig_page(session: Session, app: TheApp, hosted: AtTable, viewer: Viewing) ->
         words=words,
         most_tags=MOST_TAGS,
         has_reader=hosted.devices.pad is not None,
+        can_test=hosted.devices.can_test_stickers,
         simulated=hosted.supervisor.is_simulating,
         settings=replace(hosted.settings.current, jig=app.settings.current.jig),
     )

@@ -4,15 +4,20 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Response
 
+from tablekeeper.app.assembly import App
 from tablekeeper.app.doctor.device_settings import DeviceSettings, read_device_settings
 from tablekeeper.app.doctor.finding import Findings
+from tablekeeper.app.hosted_table import HostedTable
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
-from tablekeeper.devices.nfc.readers import is_bench, parse_address, usual_readers
+from tablekeeper.devices.nfc.phone import PHONE
+from tablekeeper.devices.nfc.readers import is_bench, is_phone, parse_address, usual_readers
 from tablekeeper.table.device_ids import seat_reader
 from tablekeeper.web.bodies import Form
-from tablekeeper.web.context import AtTable
+from tablekeeper.web.context import AtTable, TheApp
 from tablekeeper.web.failures import Failure
+from tablekeeper.web.lending import Lending
+from tablekeeper.web.qr import qr_svg
 from tablekeeper.web.rendering import page
 from tablekeeper.web.sessions import table_session
 from tablekeeper.web.sessions.setup import SetupSession
@@ -39,7 +44,7 @@ Session = Annotated[SetupSession, table_session(SetupSession)]
 
 
 @router.get("")
-def setup_page(session: Session, hosted: AtTable, viewer: Viewing) -> Response:
+def setup_page(session: Session, app: TheApp, hosted: AtTable, viewer: Viewing) -> Response:
     """The page fetches itself again and again, which also keeps its hold on a device under test."""
     session.heard_from_the_page()
     settings = read_device_settings(hosted.name)
@@ -57,6 +62,7 @@ def setup_page(session: Session, hosted: AtTable, viewer: Viewing) -> Response:
         seat_readers={seat: seat_reader(seat) for seat in settings.readers.by_seat},
         cameras=_cameras(settings, found),
         health=session.health(),
+        invitations=reader_invitations(app, hosted),
         override=session.override(settings),
         devices=hosted.devices,
         supervisor=hosted.supervisor,
@@ -128,6 +134,15 @@ def report(session: Session) -> Response:
     return Response(_made(session.report), media_type="application/json", headers=headers)
 
 
+def reader_invitations(app: App, hosted: HostedTable) -> dict[str, tuple[str | None, str | None]]:
+    """For each reader that a phone serves, the link and its QR code. None until phones are let in."""
+    links = {
+        device: Lending(app, hosted, device).link(f"/reader/{device}")
+        for device in hosted.devices.phone_readers
+    }
+    return {device: (link, link and qr_svg(link)) for device, link in links.items()}
+
+
 def _made(data: bytes | None) -> bytes:
     if data is None:
         raise Failure(404, "not_made", Text("That has not been made yet. The page /setup makes it."))
@@ -161,7 +176,7 @@ def _proposed(settings: DeviceSettings, found: Findings) -> _DevicesForm:
         return working[0] if working and saved not in working else saved or ""
 
     return _DevicesForm(
-        reader=chosen(settings.reader.device, found.readers),
+        reader=PHONE if is_phone(settings.reader.device) else chosen(settings.reader.device, found.readers),
         panel=settings.panel.enabled,
         buzzer=settings.panel.buzzer,
         shutdown=settings.panel.shutdown,

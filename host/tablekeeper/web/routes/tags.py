@@ -16,7 +16,7 @@ from tablekeeper.tags.choosing import choose_deck
 from tablekeeper.tags.deck import LONGEST_DECK_NAME, Deck, deck_names
 from tablekeeper.tags.importing import import_table
 from tablekeeper.web.bodies import Form, Upload
-from tablekeeper.web.context import TheApp
+from tablekeeper.web.context import AtTable, TheApp
 from tablekeeper.web.rendering import page
 from tablekeeper.web.sessions import table_session
 from tablekeeper.web.sessions.enrolment import EnrolmentSession
@@ -51,7 +51,7 @@ class _UidForm(Form):
 
 
 @router.get("")
-def decks_page(chosen: Chosen, session: Session, app: TheApp, viewer: Viewing) -> Response:
+def decks_page(chosen: Chosen, session: Session, app: TheApp, hosted: AtTable, viewer: Viewing) -> Response:
     deck = chosen.deck
     tags = deck.tags()
     return page(
@@ -62,6 +62,7 @@ def decks_page(chosen: Chosen, session: Session, app: TheApp, viewer: Viewing) -
         decks=list(dict.fromkeys([*deck_names(session.book, deck.game), deck.name])),
         longest_name=LONGEST_DECK_NAME,
         editions=editions_of(app.store, deck.game),
+        can_test=hosted.devices.can_test_stickers,
         counts=Counter(tag.card for tag in tags),
         strays=[tag for tag in tags if tag.card not in deck.cards],
         ignored=session.book.ignored(),

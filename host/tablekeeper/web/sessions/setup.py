@@ -21,6 +21,7 @@ from tablekeeper.core.words import Text
 from tablekeeper.table.device_ids import LIGHTS, PAD
 from tablekeeper.table.leases import Lease
 from tablekeeper.web.failures import Failure
+from tablekeeper.web.sessions.seat_guide import SeatGuide
 from tablekeeper.web.sessions.trials import ButtonTrial, TagTrial
 
 _PICTURE_WAIT_S = 8.0
@@ -38,6 +39,9 @@ class SetupSession:
         self.findings: Findings | None = None
         self.tag_trial: TagTrial | None = None
         self.button_trial: ButtonTrial | None = None
+        self.seat_guide: SeatGuide | None = None
+        # What the last saving of the seats changed. None before one.
+        self.seat_changes: list[Text] | None = None
         # Under the device's name, what its last test showed or should have shown.
         self.remarks: dict[str, Text] = {}
         self.picture: bytes | None = None
@@ -71,6 +75,33 @@ class SetupSession:
     def end_trials(self) -> None:
         for lease in self._leases():
             lease.end()
+        if guide := self.seat_guide:
+            guide.pause()
+
+    def guide_seats(self) -> None:
+        """Starts the guide, or goes on with it."""
+        with self._alone():
+            settings = self._settings_for_real_devices()
+            self.seat_guide = self.seat_guide or SeatGuide(self._hosted, self._app.clock)
+            self.seat_changes = None
+            self.seat_guide.listen(settings)
+
+    def leave_seat_guide(self) -> None:
+        with self._alone():
+            self.seat_guide = None
+
+    def save_seats(self) -> None:
+        with self._alone():
+            if self.seat_guide:
+                self.seat_changes = self.seat_guide.save(_readable_settings(self._hosted.name))
+                self.seat_guide = None
+                self._hosted.restart_devices()
+
+    def forget_seats(self) -> None:
+        with self._alone():
+            self._hosted.settings.save_seat_readers([])
+            self.seat_guide = self.seat_changes = None
+            self._hosted.restart_devices()
 
     def find(self) -> None:
         with self._alone(Text("Looking for devices…")), self._devices_freed() as settings:
@@ -168,11 +199,14 @@ class SetupSession:
             self.doing = None
             self._lock.release()
 
-    @contextmanager
-    def _devices_freed(self) -> Iterator[DeviceSettings]:
+    def _settings_for_real_devices(self) -> DeviceSettings:
         if self._hosted.supervisor.always_simulated:
             raise Failure(409, "bench", Text("With --bench, no real device is touched. Start without it."))
-        settings = _readable_settings(self._hosted.name)
+        return _readable_settings(self._hosted.name)
+
+    @contextmanager
+    def _devices_freed(self) -> Iterator[DeviceSettings]:
+        settings = self._settings_for_real_devices()
         self._hosted.supervisor.stop()
         try:
             yield settings

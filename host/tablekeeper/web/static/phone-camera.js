@@ -1,5 +1,6 @@
 // Sends the phone's camera to the table, a frame at a time. Whatever fails is tried again, for as long as the page is open.
-const PATIENCE_MS = 5000;
+import { acceptInvitation, pause, send, stayAwake } from "./lending.js";
+
 const RETRY_MS = 1000;
 const STALLED_MS = 3000;
 const QUALITY = 0.85;
@@ -8,29 +9,12 @@ const video = panel.querySelector("video");
 const lens = document.getElementById("lens");
 const canvas = document.createElement("canvas");
 const [width, height] = JSON.parse(panel.dataset.size);
-let wakeLock;
 let shown = { time: -1, atMs: 0 };
-
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 function say(message, good = false) {
   const notice = document.getElementById("seeing");
   if (notice.textContent !== message) notice.textContent = message;
   notice.classList.toggle("c-seen", good);
-}
-
-async function send(path, body, headers) {
-  const response = await fetch(path, { method: "POST", body, headers, signal: AbortSignal.timeout(PATIENCE_MS) });
-  return { ok: response.ok, status: response.status, ...(await response.json()) };
-}
-
-// The code works once, so it leaves the address: a reload must not count as a wrong guess.
-async function acceptInvitation() {
-  const code = JSON.stringify({ code: location.hash.slice(1) });
-  const answer = await send("/page/camera/accept", code, { "Content-Type": "application/json" });
-  if (answer.ok || answer.status === 403) history.replaceState(null, "", location.pathname + location.search);
-  if (!answer.ok) say(answer.message);
-  return answer.ok;
 }
 
 function closeCamera() {
@@ -70,12 +54,6 @@ function chooseLens(deviceId) {
   closeCamera();
 }
 
-async function stayAwake() {
-  if (wakeLock && !wakeLock.released) return;
-  wakeLock = await navigator.wakeLock?.request("screen").catch(() => null);
-  document.getElementById("sleeps").hidden = Boolean(wakeLock);
-}
-
 // A browser turns the video with the screen, and a phone that lies flat turns its screen at a touch. This undoes that.
 function frame() {
   const zoom = Math.min(1, Math.max(width, height) / Math.max(video.videoWidth, video.videoHeight));
@@ -96,7 +74,9 @@ function frame() {
 
 // How long until the next step.
 async function step() {
-  if (document.hidden || (location.hash && !(await acceptInvitation()))) return RETRY_MS;
+  if (document.hidden) return RETRY_MS;
+  const refusal = location.hash && (await acceptInvitation("/page/camera/accept"));
+  if (refusal) return say(refusal), RETRY_MS;
   await stayAwake();
   const track = video.srcObject?.getVideoTracks()[0];
   const hasNewFrame = track?.readyState === "live" && !track.muted && video.videoWidth && video.currentTime !== shown.time;
@@ -105,7 +85,7 @@ async function step() {
     return video.srcObject ? 50 : RETRY_MS;
   }
   shown = { time: video.currentTime, atMs: performance.now() };
-  const answer = await send("/page/camera/frame", frame(), { "Content-Type": "image/jpeg" });
+  const answer = await send("/page/camera/frame", frame());
   say(answer.message, answer.good);
   return answer.pause_ms ?? RETRY_MS;
 }
