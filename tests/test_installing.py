@@ -9,7 +9,7 @@ import pytest
 from packaging.requirements import Requirement
 
 from tests.support.programs import ROOT, require_program
-from tests.support.server import server_process
+from tests.support.server import server_process, wait_until
 from tests.support.xactika import START, header
 
 
@@ -107,3 +107,22 @@ def test_the_scripts_pass_shellcheck():
         [program, *scripts, ROOT / ".ci" / "run", ROOT / "start-mac.command"], capture_output=True, text=True
     )
     assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_open_shows_the_page_where_there_is_a_desktop_and_again_at_a_second_start(
+    tmp_path, tablekeeper, monkeypatch
+):
+    opened = tmp_path / "opened"
+    browser = tmp_path / "browser"
+    browser.write_text(f'#!/bin/sh\necho "$1" >>{opened}\n')
+    browser.chmod(0o755)
+    desktop = {**os.environ, "DISPLAY": "", "BROWSER": str(browser)}
+    with server_process("--open", env=desktop) as server:
+        wait_until(lambda: opened.exists() and opened.read_text() == f"{server.url}/\n")
+        addresses = []
+        monkeypatch.setattr("webbrowser.open", addresses.append)
+        for name in ("DISPLAY", "WAYLAND_DISPLAY"):
+            monkeypatch.delenv(name, raising=False)
+        assert (tablekeeper("serve", "--open").code, addresses) == (0, [])
+        monkeypatch.setenv("WAYLAND_DISPLAY", "")
+        assert (tablekeeper("serve", "--open").code, addresses) == (0, ["http://127.0.0.1:8000/"])

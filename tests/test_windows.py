@@ -1,5 +1,6 @@
 """What differs on Windows, each with a stand-in for the difference."""
 
+import asyncio
 import locale
 import mimetypes
 import os
@@ -13,6 +14,7 @@ from tablekeeper.cli.console import terminal_translator
 from tablekeeper.core import files
 from tablekeeper.core.errors import TablekeeperError
 from tablekeeper.devices.nfc.checks import check_usb
+from tablekeeper.web.server import Server
 from tests.support.readers import use_usb_backend
 from tests.support.server import application, wait_until
 
@@ -123,3 +125,10 @@ def test_without_libusb_the_advice_fits_the_system(monkeypatch, platform, advice
     use_usb_backend(monkeypatch, None)
     monkeypatch.setattr("sys.platform", platform)
     assert advice in str(check_usb().fix)
+
+
+def test_the_limits_on_connections_do_not_depend_on_the_systems_usual_loop(monkeypatch):
+    with application() as app:
+        config = Server(app.app).config
+    monkeypatch.setattr("sys.platform", "win32")
+    assert config.get_loop_factory() is asyncio.SelectorEventLoop

@@ -69,9 +69,9 @@ def test_a_phone_is_the_pad_for_enrolment_and_play(server, visit, photograph):
     touch(phone, None)
     expect(phone.locator("#reading")).to_contain_text("could not be read")
 
-    screen.goto(server.url)
     match_id = server.start(xactika.header(3, rounds=1))
     server.send(match_id, {"do": "start_round"})
+    screen.goto(server.url)
     wait_until(lambda: server.loop.snapshot.has_working("reader"))
 
     def lose_the_answer(route):

@@ -87,7 +87,7 @@ def test_a_touch_counts_once_and_never_late():
 def test_the_doctor_takes_a_phones_health_from_the_server(tablekeeper):
     def phones():
         checks = json.loads(tablekeeper("doctor", "--json").out)["checks"]
-        return [check["ok"] for check in checks if "phone" in check["detail"]]
+        return [check["ok"] for check in checks if re.search(r"\b(a|The) phone\b", check["detail"])]
 
     assert phones() == [True] * 3
     with application():

@@ -3,7 +3,7 @@
 import asyncio
 import socket
 from contextlib import suppress
-from typing import Any
+from typing import Any, ClassVar
 from weakref import WeakKeyDictionary
 
 from tablekeeper.web.guard import is_loopback
@@ -34,9 +34,11 @@ class _Connection(socket.socket):
 class LimitedListener(socket.socket):
     """A listening socket that turns away what is over the limits, before the server sees it."""
 
+    # Of all listeners, since the limits are the server's. Windows can wait on 512 sockets at most.
+    _addresses: ClassVar[WeakKeyDictionary[socket.socket, str]] = WeakKeyDictionary()
+
     def __init__(self, listener: socket.socket) -> None:
         super().__init__(fileno=listener.detach())
-        self._addresses: WeakKeyDictionary[socket.socket, str] = WeakKeyDictionary()
 
     def accept(self) -> tuple[socket.socket, Any]:
         accepted, peer = super().accept()

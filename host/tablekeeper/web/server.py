@@ -19,11 +19,12 @@ from tablekeeper.web.connections import LimitedListener
 # From 8000 to 8443.
 _HTTPS_ABOVE = 443
 _LAST_PORT = 65535
+_LOOPBACK = "127.0.0.1"
 
 
 def listen(port: int, *, lan: bool) -> socket.socket:
     try:
-        listener = socket.create_server(("" if lan else "127.0.0.1", port))
+        listener = socket.create_server(("" if lan else _LOOPBACK, port))
     except OSError as error:
         reason = Text("it is in use") if error.errno == errno.EADDRINUSE else error.strerror
         raise TablekeeperError(
@@ -55,7 +56,8 @@ def _config(web: FastAPI, certificate: Path | None = None) -> uvicorn.Config:
         access_log=False,
         proxy_headers=False,
         lifespan="off",
-        loop="asyncio",
+        # Windows' usual loop accepts connections past `LimitedListener`.
+        loop="asyncio:SelectorEventLoop",
         http="h11",
         ws="none",
         timeout_graceful_shutdown=3,
@@ -76,6 +78,8 @@ class Server(uvicorn.Server):
         super().__init__(_config(self._web))
         self._app = app
         self._https: tuple[uvicorn.Server, socket.socket] | None = None
+        self._switching = asyncio.Lock()
+        self._web.state.switch_phones = self.switch_phones
 
     def add_https(self, listener: socket.socket, http_port: int) -> None:
         """The same pages, on a second socket. Raises TablekeeperError if no certificate can be kept."""
@@ -86,16 +90,60 @@ class Server(uvicorn.Server):
         self._app.https_port = listener.getsockname()[1]
 
     async def serve(self, sockets: list[socket.socket] | None = None) -> None:
-        if self._https:
-            server, listener = self._https
-            self._serving_https = asyncio.create_task(server.serve([listener]))
+        self._start_https()
         await super().serve(sockets)
+
+    async def switch_phones(self, on: bool) -> None:
+        """Does what --lan does, or undoes it. This machine's own pages keep their connections."""
+        async with self._switching:
+            if on == self._app.lan:
+                return
+            port = self.servers[0].sockets[0].getsockname()[1]
+            # A port cannot be bound twice, so the old socket goes first.
+            self.servers[0].close()
+            try:
+                await self.startup([listen(port, lan=on)])
+            except TablekeeperError:
+                await self.startup([listen(port, lan=not on)])
+                raise
+            self._app.lan = on
+            for hosted in self._app.tables.values():
+                hosted.changes.announce()
+            await (self._open_https(port) if on else self._turn_phones_out())
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # The pages' streams never end by themselves.
         for hosted in self._app.tables.values():
             hosted.changes.close()
-        if self._https:
-            self._https[0].should_exit = True
-            await self._serving_https
+        await self._stop_https()
         await super().shutdown(sockets)
+
+    async def _open_https(self, http_port: int) -> None:
+        listener = listen_for_https(http_port)
+        try:
+            # A Pi takes seconds to make a key.
+            await asyncio.to_thread(self.add_https, listener, http_port)
+        except TablekeeperError:
+            listener.close()
+            raise
+        self._start_https()
+
+    async def _turn_phones_out(self) -> None:
+        plain = [
+            each for each in self.server_state.connections if each.server and each.server[0] != _LOOPBACK
+        ]
+        for connection in (*plain, *(self._https[0].server_state.connections if self._https else ())):
+            connection.transport.abort()
+        await self._stop_https()
+
+    def _start_https(self) -> None:
+        if self._https:
+            server, listener = self._https
+            self._serving_https = asyncio.create_task(server.serve([listener]))
+
+    async def _stop_https(self) -> None:
+        if https := self._https:
+            self._https = self._app.https_port = None
+            https[0].should_exit = True
+            await self._serving_https
+            https[1].close()

@@ -1,7 +1,9 @@
 """`tablekeeper serve`."""
 
 import gc
+import os
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Annotated
@@ -11,7 +13,9 @@ import typer
 from tablekeeper.app.addresses import DEFAULT_PORT, invitation
 from tablekeeper.cli.console import say, tell
 from tablekeeper.cli.reader_option import ReaderOption
+from tablekeeper.core import home
 from tablekeeper.core.errors import TablekeeperError
+from tablekeeper.core.locks import is_serving
 from tablekeeper.core.words import Text
 
 app = typer.Typer()
@@ -23,11 +27,17 @@ def serve(
     lan: Annotated[bool, typer.Option("--lan", help="Let phones and tablets on this network in.")] = False,
     bench: Annotated[bool, typer.Option("--bench", help="Use simulated devices, and no real ones.")] = False,
     reader: ReaderOption = None,
+    open_page: Annotated[bool, typer.Option("--open", help="Open the page, if there is a browser.")] = False,
 ) -> None:
     """Serve the table's page, and resume the last match.
 
     Example: tablekeeper serve --reader rc522:0.0
     """
+    if open_page and is_serving(home.data_folder()):
+        # A second double click, after the browser was closed.
+        tell(Text("tablekeeper is running already. Its own window has the page's address."))
+        _open_browser(f"http://127.0.0.1:{port}/")
+        return
     with ExitStack() as opened:
         with _loading():
             from tablekeeper.app.assembly import open_app
@@ -49,6 +59,9 @@ def serve(
                 tell(Text("Without HTTPS, no phone can be the camera. {reason}", reason=error.text))
             _invite_phones(invitation("join", program.tables[MAIN_TABLE].seats.joining.code(), port))
         tell(Text("Open that address in a browser. Ctrl-C stops the server; the match is kept."))
+        if open_page:
+            # Some browsers are waited for until they close.
+            threading.Thread(target=_open_browser, args=[address], name="browser", daemon=True).start()
         with suppress(KeyboardInterrupt):
             server.run([listener])
 
@@ -62,6 +75,14 @@ def _loading() -> Iterator[None]:
     finally:
         gc.freeze()
         gc.enable()
+
+
+def _open_browser(address: str) -> None:
+    import webbrowser
+
+    # With no desktop, Linux would start a text browser in this terminal.
+    if sys.platform != "linux" or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
+        webbrowser.open(address)
 
 
 def _invite_phones(link: str) -> None:

@@ -16,6 +16,7 @@ from tablekeeper.web.bodies import Form
 from tablekeeper.web.context import AtTable, TheApp, guest_of, match_on
 from tablekeeper.web.cookies import keep_cookie
 from tablekeeper.web.failures import Failure
+from tablekeeper.web.guard import is_local
 from tablekeeper.web.qr import qr_svg
 from tablekeeper.web.rendering import page
 from tablekeeper.web.viewer import Viewing, viewer_of
@@ -38,6 +39,10 @@ class _AnswerForm(_SeatForm):
 
 class _CodeForm(Form):
     code: str
+
+
+class _SwitchForm(Form):
+    on: bool
 
 
 def _address_of(request: Request) -> str:
@@ -134,8 +139,16 @@ def _match_of(hosted: HostedTable, form: _SeatForm) -> StoredMatch:
     return stored
 
 
+@router.post("/page/phones/switch")
+async def switch_phones(form: _SwitchForm, request: Request) -> None:
+    if not (form.on or is_local(request)):
+        text = Text("That would shut this screen out too. Do it on the computer that runs tablekeeper.")
+        raise Failure(403, "not_local", text)
+    await request.app.state.switch_phones(form.on)
+
+
 @router.get("/phones")
-def phones_page(app: TheApp, hosted: AtTable, viewer: Viewing) -> Response:
+def phones_page(request: Request, app: TheApp, hosted: AtTable, viewer: Viewing) -> Response:
     stored = hosted.loop.snapshot.stored
     links = {}
     if app.lan:
@@ -146,6 +159,7 @@ def phones_page(app: TheApp, hosted: AtTable, viewer: Viewing) -> Response:
         "phones.html",
         viewer,
         links=links,
+        is_local=is_local(request),
         codes={purpose: qr_svg(link) for purpose, link in links.items()},
         match_id=stored.id if stored else None,
         seats=list(zip(stored.match.header.players, hosted.seats.taken(stored), strict=True))
