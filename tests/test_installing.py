@@ -90,7 +90,7 @@ def test_the_windows_launcher_is_what_cmd_can_read_and_all_that_it_names_is_ther
     assert set(re.findall(r"%messages%\\([\w.-]+)", script)) == messages
 
 
-@pytest.mark.parametrize("package", ["opencv-python-headless", "onnxruntime"])
+@pytest.mark.parametrize("package", ["cryptography", "opencv-python-headless", "onnxruntime"])
 def test_a_mac_is_not_held_to_wheels_that_need_a_recent_system(package):
     [pin] = [
         Requirement(line)

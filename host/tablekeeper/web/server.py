@@ -129,11 +129,10 @@ class Server(uvicorn.Server):
         self._start_https()
 
     async def _turn_phones_out(self) -> None:
-        plain = [
-            each for each in self.server_state.connections if each.server and each.server[0] != _LOOPBACK
-        ]
-        for connection in (*plain, *(self._https[0].server_state.connections if self._https else ())):
-            connection.transport.abort()
+        secure = self._https[0].server_state.connections if self._https else set()
+        for connection in self.server_state.connections | secure:
+            if connection in secure or connection.transport.get_extra_info("sockname")[0] != _LOOPBACK:
+                connection.transport.abort()
         await self._stop_https()
 
     def _start_https(self) -> None:

@@ -61,7 +61,7 @@ def pair(
     segno.make(link, micro=False).terminal(out=sys.stderr, compact=True)
     tell(
         Text(
-            "Open this link on the tablet while “tablekeeper serve --lan” runs. The code is {code}.",
+            "Open this link on the tablet while the server lets phones in. The code is {code}.",
             code=code,
         )
     )

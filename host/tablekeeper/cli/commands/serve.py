@@ -56,7 +56,7 @@ def serve(
             try:
                 server.add_https(opened.enter_context(listen_for_https(port)), port)
             except TablekeeperError as error:
-                tell(Text("Without HTTPS, no phone can be the camera. {reason}", reason=error.text))
+                tell(Text("Without HTTPS, no phone can be a camera or a reader. {reason}", reason=error.text))
             _invite_phones(invitation("join", program.tables[MAIN_TABLE].seats.joining.code(), port))
         tell(Text("Open that address in a browser. Ctrl-C stops the server; the match is kept."))
         if open_page:
