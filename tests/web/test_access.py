@@ -74,7 +74,7 @@ def test_someone_who_only_reaches_the_port_sees_the_scores_and_no_more(server):
 
 PUBLIC = re.compile(
     r"/(|openapi.json|pair|camera|page/pair|tables|api/tables|page/stream|api/matches/\{match_id\}|learn.*|"
-    r"history(/players(/\{record\})?|/report(.zip)?|/matches/\{match_id\}(/replay|/notes)?)?)"
+    r"reader/\{device\}|history(/players(/\{record\})?|/report(.zip)?|/matches/\{match_id\}(/replay|/notes)?)?)"
 )
 
 # Well formed, so that a route which a phone may use is seen to refuse what is not that phone's to do.
@@ -83,6 +83,7 @@ BODIES = {
     "/enter": {**UNDO, "after": 1 + len(HANDS)},
     "/choose": {"name": "count", "value": 1, "seat": 0, "after": 1 + len(HANDS)},
     "/own": {"card": "3333"},
+    "}/tag": {"uid": "04:A8:1D:12:DE:5F:80", "touch": "1", "era": "1"},
     "/accept": {"code": "1"},
 }
 

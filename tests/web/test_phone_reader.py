@@ -53,6 +53,7 @@ def test_a_phone_reads_for_its_own_seat_and_can_do_nothing_else(server):
     assert send(phone, "seat-1", "nonsense").status_code == 422
     assert send(phone_of(server), "seat-1").status_code == 403
     assert [phone.get(path).status_code for path in ("/setup", "/tags", "/history")] == [403] * 3
+    assert [phone.get(f"/reader/{device}").status_code for device in ("seat-1", "seat-x")] == [200, 404]
     phone_of(server, "seat-1")
     assert send(phone, "seat-1").status_code == 403
 

@@ -1,6 +1,8 @@
 """The page of a phone that is a reader, and the tags that it sends."""
 
-from fastapi import APIRouter, Request, Response
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Request, Response
 from pydantic import Field
 
 from tablekeeper.app.assembly import App
@@ -30,8 +32,7 @@ class _TagForm(Form):
 
 
 @open_router.get("/reader/{device}")
-def reading_page(device: str, hosted: AtTable, viewer: Viewing) -> Response:
-    _phone_of(hosted, device)
+def reading_page(device: Annotated[str, Path(pattern="^(reader|seat-[0-9])$")], viewer: Viewing) -> Response:
     return page("setup/phone_reader.html", viewer, device=device, seat=seat_of(device))
 
 
@@ -39,7 +40,6 @@ def reading_page(device: str, hosted: AtTable, viewer: Viewing) -> Response:
 def accept(
     device: str, form: _CodeForm, request: Request, response: Response, app: TheApp, hosted: AtTable
 ) -> None:
-    _phone_of(hosted, device)
     Lending(app, hosted, device).accept(form.code, request, response)
 
 
@@ -64,10 +64,6 @@ async def tag(
 
 def _lent(app: App, hosted: HostedTable, device: str, request: Request) -> PhoneReader:
     Lending(app, hosted, device).require_lender(request)
-    return _phone_of(hosted, device)
-
-
-def _phone_of(hosted: HostedTable, device: str) -> PhoneReader:
     if phone := hosted.devices.phone_readers.get(device):
         return phone
     text = Text("This table does not use a phone as that reader now. Choose that on the table's screen.")
