@@ -14,7 +14,7 @@ from tests.support.chromium import PHONE, overflows_sideways
 from tests.support.packen_wirs import LOADS, RING, edition, move, show
 from tests.support.programs import ROOT
 from tests.support.server import server_thread, wait_until
-from tests.support.xactika import NAMES, header, honest_match
+from tests.support.xactika import NAMES, header, honest_match, played
 
 ELSEWHERE = {"X-Forwarded-For": "192.0.2.7"}
 BIDS = (3, 0, 2, 1)
@@ -153,3 +153,26 @@ def test_a_delivery_and_the_reload(at_the_bench, presses, scores):
     people.press(*presses, "ok")
     assert (people.match.outcome.scores, people.match.state.phase) == (scores, "turn")
     assert people.actions.total() == promised("the reload") <= 4
+
+
+@pytest.mark.parametrize(
+    ("row", "variant", "seats", "most"), [("at each seat", "bid", 4, 5), ("with no bids", "high", 2, 2)]
+)
+def test_a_round_with_a_reader_at_each_seat(at_the_bench, visit, row, variant, seats, most):
+    """Laying a card is the game itself. This deal's last trick depends on its call."""
+    people = at_the_bench
+    server = people.server
+    server.start(header(seats, variant=variant, rounds=1))
+    page = visit(server.url)
+    page.get_by_role("button", name="Use a reader at each seat").click()
+    expect(page.locator("footer")).to_contain_text(f"seat readers ready: {seats}")
+    for name in map(str, BIDS) if variant == "bid" else ["Play round 1"]:
+        people.tap(page, name)
+    events, scores = honest_match(seed=1, seats=seats, rounds=1)
+    honest = played(*events, seats=seats, rounds=1).state.round
+    for card, seat in honest.owners.items():
+        server.rig.lay("xactika", card, seat)
+        wait_until(lambda card=card: card in people.match.state.round.owners)
+    people.tap(page, NAMES[honest.tricks[-1].winner], '[data-region="actions"]')
+    assert (people.match.outcome.finished, list(people.match.state.round.tricks_won)) == (True, scores)
+    assert people.actions.total() == promised(row) <= most

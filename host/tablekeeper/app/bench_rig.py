@@ -11,6 +11,7 @@ from tablekeeper.app.settings import Settings
 from tablekeeper.bench.hand import BenchHand
 from tablekeeper.bench.led_board import BenchLedBoard
 from tablekeeper.bench.led_cables import DirectCable
+from tablekeeper.bench.mat import BenchMat
 from tablekeeper.bench.pad import BenchPad
 from tablekeeper.bench.panel import BenchPanel
 from tablekeeper.bench.room import BenchRoom
@@ -28,10 +29,11 @@ from tablekeeper.devices.panel.settings import PanelSettings
 from tablekeeper.records.connections import IN_MEMORY
 from tablekeeper.records.database import Database
 from tablekeeper.records.tag_book import Tag, TagBook
-from tablekeeper.table.device_ids import CAMERA, PAD
+from tablekeeper.table.device_ids import CAMERA, PAD, seat_of, seat_reader
 
 LONGEST_TOUCH_S = 2.0
 _COPIES_OF_A_CARD = 16
+_MOST_SEATS = 10
 
 
 class VirtualTags(TagBook):
@@ -60,6 +62,7 @@ class BenchRig:
     def __init__(self, clock: Clock, reader: ReaderSettings) -> None:
         self.pad = BenchPad(clock, settings=reader)
         self.hand = BenchHand(self.pad)
+        self.mats = [BenchMat(clock, seat) for seat in range(_MOST_SEATS)]
         self.tags = VirtualTags()
         self.room = BenchRoom()
         self._profiles = BenchProfiles(self.room)
@@ -67,8 +70,9 @@ class BenchRig:
         self.buttons: BenchPanel | None = None
         self._in_hand: set[str] = set()
 
-    def hardware(self, settings: Settings) -> Hardware:
+    def hardware(self, settings: Settings, seats_with_mats: int = 0) -> Hardware:
         """Starts nothing."""
+        mats = {seat_reader(seat): self.mats[seat].chip.open_reader for seat in range(seats_with_mats)}
         camera = CameraRig(
             lambda: BenchCamera(self.room, self.pad.clock),
             Health(CAMERA, True, Text("The simulated camera gives pictures."), simulated=True),
@@ -78,7 +82,7 @@ class BenchRig:
         )
         return Hardware(
             self.tags,
-            readers={PAD: self.pad.open_reader},
+            readers={PAD: self.pad.open_reader, **mats},
             open_lights=partial(self._open_lights, settings.lights),
             open_panel=partial(self._open_panel, settings.panel),
             camera=camera,
@@ -92,6 +96,12 @@ class BenchRig:
         self._in_hand.update(touching)
         for uid in touching:
             self.pad.slide(uid, LONGEST_TOUCH_S)
+
+    def lay(self, game: str, card: str, seat: int) -> None:
+        """On that seat's mat, in place of what lay there."""
+        mat = self.mats[seat]
+        mat.clear()
+        mat.lay(self.tags.pick_up(game, card), mat.clock.now_s(), mat.clock.now_s() + LONGEST_TOUCH_S)
 
     def lift_at_the_beep(self, uids: tuple[str, ...]) -> None:
         """As a person would, however slow the machine."""
@@ -107,6 +117,8 @@ class BenchRig:
         """Pulls a device's plug, or puts it back."""
         if device == PAD:
             self.pad.chip.faults.bus_reads = None if plugged_in else 0xFF
+        elif (seat := seat_of(device)) is not None:
+            self.mats[seat].chip.plug(plugged_in)
         elif device == CAMERA:
             self.room.fault = "none" if plugged_in else "unplugged"
         elif self.board:

@@ -18,8 +18,9 @@ from tablekeeper.records.store import Source
 from tablekeeper.records.tag_book import TagBook
 from tablekeeper.table import signals
 from tablekeeper.table.arrivals import Arrival
-from tablekeeper.table.device_ids import PAD, PANEL
+from tablekeeper.table.device_ids import PAD, PANEL, seat_of
 from tablekeeper.table.loop import Listener, TableLoop
+from tablekeeper.table.mats import MatPoll
 from tablekeeper.table.reader_feed import ReaderFeed
 from tablekeeper.table.snapshot import Snapshot
 from tablekeeper.table.table import Table
@@ -71,6 +72,8 @@ class Devices:
         self.phone_readers = hardware.phone_readers
         with ExitStack() as running:
             running.callback(loop.post, Table.forget_devices)
+            seats = frozenset(seat for seat in map(seat_of, hardware.readers) if seat is not None)
+            loop.post(lambda table: table.use_seat_readers(seats))
             self.readers = {device: self._start_reader(device, running) for device in hardware.readers}
             self.camera = self._start_camera(running)
             self.lights = self._start_lights(running)
@@ -91,7 +94,8 @@ class Devices:
 
     def _start_reader(self, device: str, running: ExitStack) -> ReaderFeed:
         open_reader = self._hardware.readers[device]
-        feed = ReaderFeed(device, open_reader, self._clock, self._hardware.tags, self._arrived, self._report)
+        tags = self._hardware.tags
+        feed = ReaderFeed(device, open_reader, self._clock, tags, self._arrived, self._report, self._polled)
         running.callback(Worker(device, feed.watch.run).close)
         return feed
 
@@ -127,6 +131,9 @@ class Devices:
     def _arrived(self, arrival: Arrival) -> None:
         self._post_sensed(lambda table: table.tags_arrived(arrival))
         self._hardware.on_read(arrival.uids)
+
+    def _polled(self, poll: MatPoll) -> None:
+        self._post_sensed(lambda table: table.mat_polled(poll))
 
     def _pressed(self, button: str) -> None:
         if button != "shutdown":

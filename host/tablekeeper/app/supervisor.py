@@ -90,13 +90,15 @@ class Supervisor:
         self._close_devices()
 
     def _switch(self) -> None:
-        if self.wants_bench(self._loop.snapshot) == self._runs_bench:
+        bench = self._simulated() if self.wants_bench(self._loop.snapshot) else None
+        running = self.devices.readers.keys() if self._runs_bench else None
+        if running == (bench.readers.keys() if bench else None):
             return
         if self._runs_bench:
             self._close_devices()
-        else:
+        if bench:
             # Until they have stopped, they must not reach a real match that has followed theirs.
-            self.devices = Devices(self._simulated(), self._loop, self._clock, serves=self.wants_bench)
+            self.devices = Devices(bench, self._loop, self._clock, serves=self.wants_bench)
             self._runs_bench = True
         self._on_change()
 

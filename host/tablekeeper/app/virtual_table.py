@@ -12,7 +12,6 @@ from tablekeeper.core.worker import Worker
 from tablekeeper.delivery.watcher import request_of
 from tablekeeper.games.values import Card, Cue, Event, Press
 from tablekeeper.records.store import Source, StoredMatch
-from tablekeeper.table.device_ids import PAD
 from tablekeeper.table.loop import TableLoop
 from tablekeeper.table.snapshot import Snapshot
 
@@ -38,6 +37,8 @@ class VirtualTable:
         self._player: Worker | None = None
         self._changing_player = threading.Lock()
         self._room_set_for: tuple[str, str] | None = None
+        # The supervisor follows this when it is next asked to settle.
+        self.has_mats = False
         loop.listen(self._set_room)
 
     @property
@@ -54,7 +55,13 @@ class VirtualTable:
         return self._player is not None and self._player.running
 
     def hardware(self) -> Hardware:
-        hardware = self.rig.hardware(self._settings.current)
+        stored = self._loop.snapshot.stored
+        seats = (
+            len(stored.match.header.players)
+            if stored and stored.match.game.seat_readers and self.has_mats
+            else 0
+        )
+        hardware = self.rig.hardware(self._settings.current, seats)
         self._loop.post(lambda table: self._set_room(table.snapshot, ()))
         return hardware
 
@@ -64,6 +71,19 @@ class VirtualTable:
             self.pause()
             self._player = Worker("virtual players", lambda stop: self._play(match_id, pause_s, stop))
         self._changes.announce()
+
+    def put_down(self, card: str) -> None:
+        """As the player who holds it would: on their own mat if that counts, or else on the pad."""
+        seen = self._loop.snapshot
+        if seen.stored is None:
+            return
+        game = seen.stored.match.game
+        piles = game.piles(seen.stored.match.state, seen.pending, seen.stored.uuid) if seen.mats else ()
+        seat = next((pile.owner for pile in piles if card in pile.cards), None)
+        if seen.mats and isinstance(seat, int) and seat not in seen.mats.dead:
+            self.rig.lay(game.name, card, seat)
+        else:
+            self.rig.touch(game.name, [card])
 
     def pause(self) -> None:
         if self._player:
@@ -92,7 +112,7 @@ class VirtualTable:
             if request and request.stage == "in_carry" and carried is not seen.stored:
                 carried = seen.stored
                 VirtualCarry(self._loop, self.rig, carried, request, pause_s, stop).run()
-            elif seen.has_working(PAD) and not seen.question:
+            elif seen.has_pad and not seen.question:
                 self._act(seen.stored, seen.pending)
                 self._await_effect(seen, stop)
         stop.set()
@@ -102,7 +122,7 @@ class VirtualTable:
         match = stored.match
         match match.game.act(match.state, pending, stored.uuid):
             case Card(card):
-                self.rig.touch(match.game.name, [card])
+                self.put_down(card)
             case Press(button):
                 self.rig.press(button)
             case Event() as event:

@@ -30,7 +30,7 @@ def pad_test(reader: Reader, clock: Clock, operator: Operator, limits: Limits) -
 
 
 def _tallest_readable_pile(reader: Reader, clock: Clock, operator: Operator, limits: Limits) -> int:
-    tallest = reader.info.most_tags_at_once or _TALLEST_PILE
+    tallest = min(reader.info.most_tags_at_once or _TALLEST_PILE, _TALLEST_PILE)
     for size in range(1, tallest + 1):
         ask_and_wait(operator, Request("pile", size), clock)
         whole_reads = sum(len(reader.poll().uids) >= size for _ in range(_PILE_POLLS))

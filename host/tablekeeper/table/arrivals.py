@@ -23,6 +23,8 @@ class Arrival:
     book: TagBook
     # The ID of the reader that sensed them.
     reader: str
+    # Whose card it is, where that is known.
+    seat: int | None = None
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,7 @@ class ArrivalQueue:
         while self._arrivals:
             arrival = self._arrivals[0]
             tags = {uid: arrival.book.find(uid) for uid in arrival.uids}
-            readings = {uid: _reading_of(tag, game, reading) for uid, tag in tags.items()}
+            readings = {uid: reading_of(tag, game, reading) for uid, tag in tags.items()}
             live = {uid: tag for uid, tag in tags.items() if readings[uid] is not Reading.IGNORED}
             if live:
                 return self._take_live(live, game, face_down=Reading.FACE_DOWN in readings.values())
@@ -120,10 +122,13 @@ class ArrivalQueue:
             self.question = WhichFirst(known)
         else:
             self._last_card = known[0]
-        return None if self.question else Ready(Card(known[0].card or ""), self._arrivals.popleft().source)
+        if self.question:
+            return None
+        arrival = self._arrivals.popleft()
+        return Ready(Card(known[0].card or "", arrival.seat), arrival.source)
 
 
-def _reading_of(tag: Tag | None, game: str, reading: Callable[[str | None], Reading]) -> Reading:
+def reading_of(tag: Tag | None, game: str, reading: Callable[[str | None], Reading]) -> Reading:
     if tag and tag.game is None:
         return Reading.IGNORED
     return reading(tag.card if tag and tag.game == game else None)

@@ -19,7 +19,7 @@ _QUESTION = [Marker("ring", (255, 110, 0), "blink")]
 def markers_of(snapshot: Snapshot) -> list[Marker]:
     if snapshot.stored is None:
         return []
-    if snapshot.question or snapshot.offer:
+    if snapshot.has_question:
         return _QUESTION
     match = snapshot.stored.match
     return _markers(match.game.lights(match.state, snapshot.pending))

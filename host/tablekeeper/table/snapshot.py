@@ -10,9 +10,11 @@ from tablekeeper.games.protocol import AnyGame
 from tablekeeper.games.values import Offer
 from tablekeeper.records.store import StoredMatch
 from tablekeeper.table.arrivals import Question
+from tablekeeper.table.device_ids import PAD, is_reader
 from tablekeeper.table.leases import Lease
 from tablekeeper.table.namings import Naming
 from tablekeeper.table.referee_view import RefereeView
+from tablekeeper.table.seat_play import MatsView
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Snapshot:
     # As each device reports it, in the order of their IDs.
     health: tuple[Health, ...] = ()
     leases: Mapping[str, Lease] = field(default_factory=dict)
+    # None unless the match is played with a reader at each seat.
+    mats: MatsView | None = None
     camera: RefereeView | None = None
     # How often the table has stopped a payout. The referee follows this count.
     payouts_stopped: int = 0
@@ -50,6 +54,16 @@ class Snapshot:
 
     def has_working(self, device: str) -> bool:
         return any(health.device == device and health.ok for health in self.health_for_play)
+
+    @property
+    def has_pad(self) -> bool:
+        """Unless each seat lays its own cards, any seat's reader serves as one."""
+        serving = [health.device for health in self.health if is_reader(health.device)]
+        return any(map(self.has_working, [PAD] if self.mats else serving))
+
+    @property
+    def has_question(self) -> bool:
+        return bool(self.question or self.offer or (self.mats and self.mats.asks))
 
     def _unless_lent(self, health: Health) -> Health:
         lease = self.leases.get(health.device)

@@ -23,10 +23,12 @@ from tablekeeper.records.store import (
 from tablekeeper.records.tables import MAIN_TABLE
 from tablekeeper.records.tag_book import Tag
 from tablekeeper.table.arrivals import Arrival, ArrivalQueue, Unusable
-from tablekeeper.table.device_ids import CAMERA
+from tablekeeper.table.device_ids import CAMERA, seat_of
 from tablekeeper.table.leases import Lease, Leases
+from tablekeeper.table.mats import MatPoll
 from tablekeeper.table.namings import Namings
 from tablekeeper.table.referee_view import RefereeView
+from tablekeeper.table.seat_play import SeatPlay
 from tablekeeper.table.snapshot import Notice, Snapshot
 
 
@@ -46,6 +48,7 @@ class Table:
         self._arrivals = ArrivalQueue()
         self._namings = Namings()
         self._leases = Leases()
+        self._seat_play = SeatPlay()
         self._cues: list[Cue] = []
         self._now = Snapshot()
         self._last_card_source: Source | None = None
@@ -62,8 +65,11 @@ class Table:
         leases = self._leases.by_device
         if (self._now.question, self._now.leases) != (self._arrivals.question, leases):
             self._change(question=self._arrivals.question, leases=leases)
+            self._note_mats_health()
         if self._now.naming is not self._namings.shown:
             self._change(naming=self._namings.shown)
+        if self._now.mats != (mats := self._seat_play.view):
+            self._change(mats=mats)
         return self._now
 
     def take_cues(self) -> list[Cue]:
@@ -153,6 +159,8 @@ class Table:
             self._undo_from_panel(stored, source)
         elif sensed == Press("ok") and self._arrivals.question:
             self.dismiss_question()
+        elif sensed == Press("ok") and (mats := self._seat_play.view) and mats.asks:
+            self.answer_mats("laid_again" if mats.changed_mind is None else "keep", source)
         else:
             self._react(stored, sensed, source)
             self._work_through_arrivals()
@@ -180,12 +188,29 @@ class Table:
     def tags_arrived(self, arrival: Arrival) -> None:
         if lease := self._lease_of(arrival.reader):
             lease.receive(arrival)
-        elif self._now.stored:
-            asked_before = self._arrivals.question
-            self._arrivals.add(arrival)
-            self._work_through_arrivals()
-            if self._arrivals.question not in (None, asked_before):
-                self._cues.append(Cue("refused"))
+        elif seat_of(arrival.reader) is None:
+            self._take_in(arrival)
+        elif not self._seat_play.is_active:
+            self._take_in(self._seat_play.first_read_here(arrival))
+
+    def mat_polled(self, poll: MatPoll) -> None:
+        self._seat_play.note_poll(poll)
+        while self._seat_play.is_active and not self._arrivals and (arrival := self._seat_play.take_next()):
+            self._take_in(arrival)
+        if (mats := self._seat_play.view) and mats.asks_more_than(self._now.mats):
+            self._cues.append(Cue("refused"))
+
+    def answer_mats(self, answer: Literal["laid_again", "exchange", "keep"], source: Source) -> None:
+        stored = self._now.stored
+        exchange = self._seat_play.exchange
+        if answer == "laid_again" and (arrival := self._seat_play.take_missed()):
+            self._take_in(arrival)
+        elif answer == "laid_again":
+            self._refuse(Text("No new card lies alone on that mat. Lay it there first."))
+        elif stored and exchange and (part := stored.match.game.seat_readers):
+            self._seat_play.exchange = None
+            if answer == "exchange":
+                self._correct(stored, part.exchange(exchange.card, exchange.by), source)
 
     def choose_first(self, uid: str) -> None:
         if self._arrivals.choose_first(uid):
@@ -232,12 +257,17 @@ class Table:
     def report(self, health: Health) -> None:
         others = [known for known in self._now.health if known.device != health.device]
         self._change(health=tuple(sorted([*others, health], key=lambda known: known.device)))
+        self._note_mats_health()
 
     def forget_device(self, device: str) -> None:
         self._change(health=tuple(known for known in self._now.health if known.device != device))
 
+    def use_seat_readers(self, seats: frozenset[int]) -> None:
+        self._seat_play.use_readers(seats)
+
     def forget_devices(self) -> None:
         self._leases.revoke_all()
+        self.use_seat_readers(frozenset())
         self._change(health=(), camera=None)
 
     def lend(self, lease: Lease) -> None:
@@ -263,7 +293,30 @@ class Table:
         pending = load_pending(self._store.database, stored)
         self._change(stored=stored, pending=pending, notice=None, offer=None, camera=None)
         self._kept = self._play
+        self._seat_play.lay_out(stored.match)
         return stored
+
+    def _note_mats_health(self) -> None:
+        """A reader that is lent to a page is as good as dead."""
+        lent = self._leases.by_device
+        working = (health.device for health in self._now.health if health.ok and health.device not in lent)
+        self._seat_play.note_health(frozenset(seat for seat in map(seat_of, working) if seat is not None))
+
+    def _take_in(self, arrival: Arrival) -> None:
+        if self._now.stored:
+            asked_before = self._arrivals.question
+            self._arrivals.add(arrival)
+            self._work_through_arrivals()
+            if self._arrivals.question not in (None, asked_before):
+                self._cues.append(Cue("refused"))
+
+    def _correct(self, stored: StoredMatch, correction: Event, source: Source) -> None:
+        """As the table most likely means it."""
+        match = stored.match
+        try:
+            self.submit(stored.id, match.game.clarify(match.state, correction).event, source)
+        except Refusal as refusal:
+            self._refuse(match.explain(refusal))
 
     def _answers_offer(self, stored: StoredMatch, press: Press, source: Source) -> bool:
         """Both arrows together go through the game's offers. OK accepts one, and any other button none."""
@@ -318,6 +371,7 @@ class Table:
             before = match
             match = before.after(event)
             self._change(stored=changed, notice=_notice_of(before, event, match), offer=None)
+            self._seat_play.note_entry(event, match)
             if isinstance(event, Undo):
                 self._take_back_naming(before, match)
             else:
@@ -379,7 +433,8 @@ class Table:
                 self._refuse(taken.why)
                 self._arrivals.clear()
             else:
-                self._react(stored, taken.card, taken.source)
+                seat = self._seat_play.seat_for_pad() if taken.card.seat is None else taken.card.seat
+                self._react(stored, replace(taken.card, seat=seat), taken.source)
 
     def _undo_from_panel(self, stored: StoredMatch, source: Source) -> None:
         if self._now.pending != stored.match.game.idle:

@@ -9,7 +9,8 @@ from tablekeeper.games.protocol import AnyGame
 from tablekeeper.games.values import Offer
 from tablekeeper.records.match import Match
 from tablekeeper.table.arrivals import UnknownTag, WhichFirst
-from tablekeeper.table.device_ids import PAD, PANEL
+from tablekeeper.table.device_ids import PANEL, seat_of
+from tablekeeper.table.seat_play import MatsView
 from tablekeeper.table.signals import markers_of
 from tablekeeper.table.snapshot import Snapshot
 from tablekeeper.web.qr import qr_svg
@@ -31,7 +32,7 @@ def match_context(match: Match, pending: object, seat: int | None = None) -> dic
         "own_pile": None,
         "has_panel": False,
         "by_seat": False,
-        "mats": {"dead": (), "early": (), "needs_winner": False},
+        "mats": MatsView(),
     }
 
 
@@ -60,7 +61,12 @@ def render_live(app: App, hosted: HostedTable, snapshot: Snapshot, viewer: Viewe
     virtual = hosted.virtual if hosted.supervisor.is_simulating else None
     piles = match.game.piles(match.state, snapshot.pending, stored.uuid) if virtual else ()
     own_piles = (pile for pile in piles if pile.owner == viewer.seat and pile.cards)
-    devices = {"own_pile": next(own_piles, None), "has_panel": snapshot.has_working(PANEL)}
+    devices = {
+        "own_pile": next(own_piles, None),
+        "has_panel": snapshot.has_working(PANEL),
+        "by_seat": snapshot.mats is not None,
+        "mats": snapshot.mats or MatsView(),
+    }
     link = (
         invitation("join", hosted.seats.joining.code(), viewer.port) if app.lan and viewer.is_table else None
     )
@@ -79,9 +85,12 @@ def render_live(app: App, hosted: HostedTable, snapshot: Snapshot, viewer: Viewe
         unknown_tag=question if isinstance(question, UnknownTag) else None,
         naming=snapshot.naming if viewer.is_table else None,
         which_first=question if isinstance(question, WhichFirst) else None,
-        health=snapshot.health_for_play,
+        health=[each for each in snapshot.health_for_play if seat_of(each.device) is None],
+        seat_health={
+            seat: each for each in snapshot.health_for_play if (seat := seat_of(each.device)) is not None
+        },
         camera=snapshot.camera,
-        has_reader=snapshot.has_working(PAD),
+        has_reader=snapshot.has_pad,
         last_event=match.describe_last(),
         undo_asks=match.undo_passes_reveal(),
         offer=snapshot.offer,

@@ -241,3 +241,12 @@ def test_scan_prints_the_tag_and_exits_1_if_the_chip_dies(tablekeeper, tmp_path,
         death.start()
         scan = tablekeeper("tags", "scan", "--reader", f"pn532:{terminal.port}", "--seconds", "1")
     assert (scan.code, scan.out) == (int(dies), f"{CAPTURED_UID}\n")
+
+
+def test_a_card_on_top_of_a_pile_is_listed_too():
+    pad = BenchPad(BenchClock())
+    reader = BenchPn532(pad.field, pad.clock).open_reader()
+    pile = roll_of_uids(7)
+    for size, uid in enumerate(pile, 1):
+        pad.place(uid)
+        assert sorted(reader.poll().uids) == sorted(pile[:size])

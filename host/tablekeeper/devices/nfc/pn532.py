@@ -26,6 +26,7 @@ from tablekeeper.devices.nfc.serial_link import SerialLink, adapter_ports
 from tablekeeper.devices.nfc.settings import ReaderSettings
 
 _MOST_TAGS = 2
+_MOST_LISTS = 5
 # A poll switches the field on by itself, and its first try comes before a tag has woken.
 _POLL_RETRIES = 2
 # The field is off for this long between polls, which spares the supply, the neighbours and the processor.
@@ -45,6 +46,7 @@ class Pn532Reader:
         self._clock = clock
         self._name = name
         self._retries: int | None = None
+        self._last_uids: tuple[str, ...] = ()
         self.restarts = 0
         try:
             version = self._after_waking(lambda: self._line.command(commands.GET_FIRMWARE_VERSION))
@@ -52,13 +54,13 @@ class Pn532Reader:
             link.close()
             raise
         model = f"PN5{version[0]:02X} {version[1]}.{version[2]}" if len(version) >= 3 else "PN532"
-        self.info = ReaderInfo(name, model, simulated, most_tags_at_once=_MOST_TAGS)
+        self.info = ReaderInfo(name, model, simulated, most_tags_at_once=_MOST_TAGS * _MOST_LISTS)
 
     def set_gain(self, gain_db: int) -> None:
         raise no_gain()
 
     def poll(self) -> Inventory:
-        uids = self._kept_awake(lambda: self._list_tags(_MOST_TAGS))
+        uids = self._kept_awake(self._list_pile)
         return Inventory(uids or (), unclear=uids is None)
 
     def read_once(self, uid: str) -> bool:
@@ -83,6 +85,24 @@ class Pn532Reader:
         with suppress(DeviceError):
             self._line.command_once(commands.RF_CONFIGURATION, commands.FIELD_OFF)
         self._link.close()
+
+    def _list_pile(self) -> tuple[str, ...] | None:
+        """A list may hide a card: if it is full, or lacks one that the last poll had.
+
+        Deselected tags stay quiet, so the next list has others.
+        """
+        uids = self._list_tags(_MOST_TAGS)
+        if uids is None:
+            return None
+        may_hide = len(uids) == _MOST_TAGS or not set(self._last_uids) <= set(uids)
+        for _ in range(_MOST_LISTS - 1 if may_hide else 0):
+            self._line.command(commands.DESELECT, commands.ALL_TARGETS)
+            listed = commands.parse_targets(self._line.command(commands.LIST_TARGETS, bytes([_MOST_TAGS, 0])))
+            if not (more := tuple(uid for uid in listed or () if uid not in uids)):
+                break
+            uids += more
+        self._last_uids = uids
+        return uids
 
     def _list_tags(self, most: int) -> tuple[str, ...] | None:
         self._cut_field(_REST_S, _POLL_RETRIES)

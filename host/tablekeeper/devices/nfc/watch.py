@@ -8,7 +8,7 @@ from tablekeeper.core.errors import DeviceError
 from tablekeeper.core.health import Health
 from tablekeeper.core.words import Text
 from tablekeeper.devices.nfc.checks import failed_health, reader_health
-from tablekeeper.devices.nfc.interface import PushingReader, Reader
+from tablekeeper.devices.nfc.interface import Inventory, PushingReader, Reader
 from tablekeeper.devices.nfc.presence import Presence
 
 # Tags seen in the first polls after opening were lying there already. One poll could miss them.
@@ -29,12 +29,14 @@ class ReaderWatch:
         on_health: Callable[[Health], object],
         report_resting: bool = False,
         before_poll: Callable[[Reader], object] = lambda _: None,
+        on_poll: Callable[[Inventory, bool], object] = lambda found, is_pushed: None,
     ) -> None:
         self._open_reader = open_reader
         self._clock = clock
         self._on_arrival = on_arrival
         self._on_health = on_health
         self._before_poll = before_poll
+        self._on_poll = on_poll
         self._settling_polls = 0 if report_resting else SETTLING_POLLS
         self._presence = Presence()
         self._reader: Reader | None = None
@@ -87,6 +89,7 @@ class ReaderWatch:
     def _poll(self, reader: Reader) -> list[tuple[str, ...]]:
         found = reader.poll()
         self._polls += 1
+        self._on_poll(found, False)
         if self._polls >= self._settling_polls:
             self._report(reader_health(reader))
         if self._polls <= self._settling_polls:
@@ -97,6 +100,7 @@ class ReaderWatch:
 
     def _wait(self, reader: PushingReader) -> list[tuple[str, ...]]:
         uids = reader.wait_for_arrival(_NAP_S)
+        self._on_poll(Inventory(uids), True)
         self._report(reader_health(reader))
         self._retry_after_s = _FIRST_RETRY_S
         return [uids] if uids else []

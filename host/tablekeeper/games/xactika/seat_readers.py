@@ -1,7 +1,9 @@
 """Whose card the readers at the seats are waiting for."""
 
 from tablekeeper.games.seat_readers import Expected, SeatReadersPart
+from tablekeeper.games.values import Event
 from tablekeeper.games.xactika.deck import HAND_SIZE
+from tablekeeper.games.xactika.events import ReplaceCard
 from tablekeeper.games.xactika.state import PLAYING, State
 
 
@@ -12,17 +14,17 @@ class _SeatReaders:
         in_order = tuple(map(trick.seat_at, range(state.seats)))
         if state.phase == "bid":
             return Expected(later=in_order)
-        if state.phase not in PLAYING:
+        if state.phase not in PLAYING or (trick.is_complete and current.trick_number == HAND_SIZE):
             return Expected()
-        is_last = current.trick_number == HAND_SIZE
         if trick.is_complete:
             due = trick.possible_winners if trick.is_laid else ()
-            return Expected() if is_last else Expected(due, tuple(s for s in in_order if s not in due))
-        due_seat, *later = in_order[len(trick.cards) :]
-        if not later and not is_last:
-            # Whoever is sure of the trick may lead the next before its last card is down.
-            later = list(trick.possible_winners)
-        return Expected((due_seat,), tuple(later))
+            later = tuple(seat for seat in in_order if seat not in due)
+            return Expected(due, later, is_forced=current.trick_number == HAND_SIZE - 1)
+        to_play = in_order[len(trick.cards) :]
+        return Expected(to_play[:1], to_play[1:])
+
+    def exchange(self, card: str, by: str) -> Event:
+        return ReplaceCard(card=card, by=by)
 
 
 SEAT_READERS: SeatReadersPart = _SeatReaders()

@@ -45,6 +45,10 @@ class _NamingForm(Form):
     answer: Literal["replace", "keep", "take_back"]
 
 
+class _MatsForm(Form):
+    answer: Literal["laid_again", "exchange", "keep"]
+
+
 async def _acting_seat(request: Request, hosted: AtTable, viewer: Viewing) -> int | None:
     """`None` for the table's screen. Anyone else who has no seat is turned away."""
     seat = recognise(request, hosted.loop.snapshot.stored).seat
@@ -104,6 +108,11 @@ async def choose_first(form: _TagForm, hosted: AtTable) -> None:
 @router.post("/tags/dismiss")
 async def dismiss(hosted: AtTable) -> None:
     await hosted.ask(Table.dismiss_question)
+
+
+@router.post("/choose/mats")
+async def answer_mats(form: _MatsForm, hosted: AtTable) -> None:
+    await hosted.ask(lambda table: table.answer_mats(form.answer, Source("http")))
 
 
 @router.get("/fix")

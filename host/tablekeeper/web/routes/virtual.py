@@ -35,6 +35,10 @@ class _OwnCardForm(Form):
     card: str
 
 
+class _MatsForm(Form):
+    wanted: bool
+
+
 class _PressForm(Form):
     button: Literal["ball", "cube", "cone", "star", "up", "down", "ok", "undo", "more"]
 
@@ -81,7 +85,10 @@ async def touch(form: _TouchForm, hosted: AtTable) -> None:
         cards += [card for pile in piles[form.top_of : form.top_of + 1] for card in pile.cards[:1]]
     if not set(cards) <= set(game.cards(stored.match.header.options)):
         raise InputError(Text("This game has no such card. Choose another."))
-    open_virtual(hosted).rig.touch(game.name, cards, [parse_uid(uid) for uid in form.uids])
+    if len(cards) == 1 and not form.uids:
+        open_virtual(hosted).put_down(cards[0])
+    else:
+        open_virtual(hosted).rig.touch(game.name, cards, [parse_uid(uid) for uid in form.uids])
 
 
 @open_router.post("/own")
@@ -92,7 +99,13 @@ async def play_own_card(form: _OwnCardForm, hosted: AtTable, seat: ActingSeat) -
     piles = stored.match.game.piles(stored.match.state, hosted.loop.snapshot.pending, stored.uuid)
     if not any(pile.owner == seat and pile.is_due and form.card in pile.cards for pile in piles):
         raise Refused(stored.match, Refusal("not_your_move"))
-    virtual.rig.touch(stored.match.game.name, [form.card])
+    virtual.put_down(form.card)
+
+
+@router.post("/mats")
+async def use_mats(form: _MatsForm, hosted: AtTable) -> None:
+    open_virtual(hosted).has_mats = form.wanted
+    await asyncio.wrap_future(hosted.supervisor.settled())
 
 
 @router.post("/press")
