@@ -26,7 +26,7 @@ def test_a_replay_and_a_rematch_by_keyboard_alone(server, finished, visit, photo
     page = visit(f"{server.url}/history")
     photograph(page, "history-list")
     page.locator(".h-match > a").first.press("Enter")
-    expect(page.locator(".h-chart")).to_be_visible()
+    expect(page.locator(".chart")).to_be_visible()
     photograph(page, "history-match")
     page.get_by_role("link", name="Replay step by step").press("Enter")
     page.wait_for_url("**/replay")

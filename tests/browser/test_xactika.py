@@ -136,7 +136,8 @@ def test_a_double_tap_counts_once(server, visit):
 @pytest.mark.parametrize("gap_ms", [60, 600])
 def test_a_double_tap_does_not_spill_into_the_next_card(server, visit, gap_ms):
     server.send(server.start(header()), START, *moves("3121 ball"))
-    page = visit(server.url, PHONE)
+    # Tall enough for every row. Scrolling would put two rows' taps in one place.
+    page = visit(server.url, PHONE | {"viewport": {"width": 390, "height": 844}})
     press(page, "Each card")
     for name in ("ball", "cube", "cone", "star"):
         (last := page.locator(f'#live input[name="card~{name}"][value="3"]')).tap()
@@ -293,7 +294,8 @@ def test_names_stay_text(server, visit):
     page = visit(server.url)
     press(page, names[1])
     expect(page.locator(".prompt")).to_have_text(f"{names[1]} leads")
-    assert page.locator("thead th").all_inner_texts() == names
+    assert page.locator("thead th").all_text_contents() == ["<img src=x o…", names[1]]
+    expect(page.locator("thead .who").first).to_have_attribute("title", names[0])
 
 
 def test_the_page_catches_up_after_the_server_restarts(visit):

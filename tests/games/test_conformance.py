@@ -16,6 +16,9 @@ from tablekeeper.devices.lights.markers import Marker
 from tablekeeper.games.values import Card, Event, Reading, Refusal, Undo
 from tablekeeper.records import parsing
 from tablekeeper.records.match import Match
+from tablekeeper.records.store import StoredMatch
+from tablekeeper.table.announcements import announcement
+from tablekeeper.table.snapshot import Snapshot
 from tablekeeper.web import rendering
 from tests.support.server import application, client_of, wait_until
 
@@ -180,6 +183,7 @@ def public(before, sensed):
         game.lights(match.state, pending),
         game.cues(before.match.state, events[-1], match.state),
         Translator("en").say(match.describe_last()),
+        announcement(*(Snapshot(StoredMatch("1", "", each, False)) for each in (before.match, match))),
         match.result(),
         game.sheet(match.state),
     ]
@@ -222,9 +226,10 @@ def test_the_pages_show_every_kind_of_moment_and_names_stay_text(name):
             if event.do not in kinds or finished:
                 kinds.add(event.do)
                 pages = [table.client.get("/"), table.client.get("/page/fix"), stranger.get("/")]
-                assert [page.status_code for page in pages] == [200] * 3
+                pages.append(stranger.get("/stage"))
+                assert [page.status_code for page in pages] == [200] * 4
                 assert not any("<i>P" in page.text for page in pages)
-                assert not re.search("data-(event|choose|post)", pages[2].text)
+                assert not re.search("data-(event|choose|post)", pages[2].text + pages[3].text)
         assert f"&lt;i&gt;P{end.outcome.winners[0]}" in pages[0].text
 
 

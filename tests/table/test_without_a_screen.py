@@ -9,6 +9,7 @@ from tablekeeper.bench.pad import roll_of_uids
 from tablekeeper.bench.panel import BenchPanel
 from tablekeeper.devices.lights.link import LedLink
 from tablekeeper.devices.panel.settings import PanelSettings
+from tablekeeper.games.seat_styles import seat_style
 from tablekeeper.games.values import Card
 from tablekeeper.records.tag_book import Tag
 from tests.support.bench_table import UIDS, BenchTable
@@ -17,7 +18,6 @@ from tests.support.pico import MicroPythonBoard
 from tests.support.server import wait_until
 from tests.support.xactika import START, header
 
-WHITE = (255, 255, 255)
 GREEN = (0, 255, 0)
 GOLD = (255, 160, 0)
 BLUE = (0, 60, 255)
@@ -85,9 +85,9 @@ def rig(tmp_path):
         yield stack.enter_context(closing(Rig(stack.enter_context(MicroPythonBoard(tmp_path / "pico")))))
 
 
-def seat_leds(seat, colour):
+def seat_leds(seat, colour=None):
     """Three players on the default ring of 24."""
-    return {(8 * seat + step) % 24: colour for step in (-1, 0, 1)}
+    return {(8 * seat + step) % 24: colour or seat_style(seat).led for step in (-1, 0, 1)}
 
 
 def expected_for_xactika(match, pending):
@@ -96,7 +96,7 @@ def expected_for_xactika(match, pending):
         return {led: GOLD for seat in match.outcome.winners for led in seat_leds(seat, GOLD)}
     if not match.state.in_round and pending.number is None:
         return seat_leds((len(match.state.rounds) + 2) % 3, BLUE)
-    expected = seat_leds(current.turn, BLUE if current.phase == "deal" else WHITE)
+    expected = seat_leds(current.turn, BLUE if current.phase == "deal" else None)
     if trick := current.open_trick.shape and current.open_trick:
         shape_led = {"ball": 3, "cube": 9, "cone": 15, "star": 21}[trick.shape]
         return {shape_led: VIOLET} | seat_leds(trick.best_seat, GREEN) | expected
@@ -151,10 +151,10 @@ def test_packen_wirs_from_the_first_card_to_the_winner(rig):
 
 def test_a_refusal_flashes_the_ring_and_an_undo_redraws_it(rig):
     rig.start(header(), START)
-    wait_until(lambda: rig.leds() == seat_leds(0, WHITE))
+    wait_until(lambda: rig.leds() == seat_leds(0))
     rig.board.take_frames()
     rig.push("ball")
-    wait_until(lambda: rig.leds() == seat_leds(0, WHITE))
+    wait_until(lambda: rig.leds() == seat_leds(0))
     assert any(set(frame.colours[:24]) == {RED} for frame in rig.board.take_frames())
     rig.devices.lights.hold(True)
     rig.push("undo")
@@ -164,12 +164,12 @@ def test_a_refusal_flashes_the_ring_and_an_undo_redraws_it(rig):
 
 def test_an_unplugged_board_holds_nothing_up_and_comes_back_with_the_present_state(rig):
     rig.start(header(), START)
-    wait_until(lambda: rig.leds() == seat_leds(0, WHITE))
+    wait_until(lambda: rig.leds() == seat_leds(0))
     rig.board.unplug()
     rig.send({"do": "trick_winner", "seat": 1})
     wait_until(lambda: not rig.loop.snapshot.has_working("lights"))
     rig.board.replug()
-    wait_until(lambda: rig.leds() == seat_leds(1, WHITE))
+    wait_until(lambda: rig.leds() == seat_leds(1))
 
 
 def test_holding_up_and_down_shuts_down_and_enters_nothing(rig):

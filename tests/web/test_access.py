@@ -74,6 +74,7 @@ def test_someone_who_only_reaches_the_port_sees_the_scores_and_no_more(server):
 
 PUBLIC = re.compile(
     r"/(|openapi.json|pair|camera|page/pair|tables|api/tables|page/stream|api/matches/\{match_id\}|learn.*|"
+    r"stage|page/stage/(stream|voice)|"
     r"reader/\{device\}|history(/players(/\{record\})?|/report(.zip)?|/matches/\{match_id\}(/replay|/notes)?)?)"
 )
 

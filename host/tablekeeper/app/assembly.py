@@ -15,6 +15,7 @@ from tablekeeper.app.hosted_table import HostedTable
 from tablekeeper.app.seats import Seats
 from tablekeeper.app.settings import Settings, SettingsFile
 from tablekeeper.app.settings_file import tables_in_settings
+from tablekeeper.app.stage_choices import show_on_stage
 from tablekeeper.app.supervisor import Supervisor
 from tablekeeper.app.virtual_table import VirtualTable
 from tablekeeper.core.clock import Clock, SystemClock
@@ -111,6 +112,7 @@ class App:
                     Text("The main table stays, and so does one that is named in the settings file.")
                 )
             hosted.seats.dismiss_guests()
+            show_on_stage(self.access, hosted.name, ())
             forget_table(self.store.database, hosted.name)
             self.tables = {name: other for name, other in self.tables.items() if other is not hosted}
             self._running.pop(hosted.name).close()

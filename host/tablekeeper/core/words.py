@@ -5,12 +5,14 @@ English is the source. `locale/ja/*.po` and each game's own `locale/` folder hol
 
 import re
 from collections.abc import Iterable, Mapping
+from copy import copy
 from functools import cache
 from pathlib import Path, PurePath
 from typing import Any, Self
 
 LANGUAGES = ("en", "ja")
 _PACKAGE_FOLDER = Path(__file__).parent.parent
+_STOPS = tuple(".!?。！？")
 _PLACEHOLDER = re.compile(r"(\{[^{}]*\})")
 
 
@@ -42,6 +44,17 @@ class Text:
         return hash(self.template)
 
 
+class Written(str):
+    """A fact that is written in signs, with what a voice says for it."""
+
+    aloud: str
+
+    def __new__(cls, signs: str, aloud: str = "") -> Self:
+        written = super().__new__(cls, signs)
+        written.aloud = aloud
+        return written
+
+
 class Translator:
     """Puts templates into one language.
 
@@ -66,6 +79,12 @@ class Translator:
 
     def paragraph(self, sentences: Iterable[Text]) -> str:
         return ("" if self.language == "ja" else " ").join(map(self.say, sentences))
+
+    def aloud(self, sentences: Iterable[Text], readings: Mapping[str, str]) -> str:
+        """For a voice. `readings` stand in for the facts that are those names."""
+        said = [self.say(_as_said(sentence, readings)) for sentence in sentences]
+        stop = "。" if self.language == "ja" else "."
+        return " ".join(each if each.endswith(_STOPS) else each + stop for each in said)
 
     def _filled(self, template: str, facts: Mapping[str, object]) -> str:
         sentence = self._plain(template).format_map({name: self._fact(fact) for name, fact in facts.items()})
@@ -92,6 +111,18 @@ class Translator:
             pattern = re.compile(f"(?<![A-Za-z]){re.escape(term)}")
             parts[::2] = [pattern.sub(plain, part) for part in parts[::2]]
         return "".join(parts)
+
+
+def _as_said(fact: Any, readings: Mapping[str, str]) -> Any:
+    if isinstance(fact, Text):
+        said = copy(fact)
+        said.facts = {name: _as_said(inner, readings) for name, inner in fact.facts.items()}
+        return said
+    if isinstance(fact, list | tuple):
+        return [_as_said(item, readings) for item in fact]
+    if isinstance(fact, Written):
+        return fact.aloud
+    return readings.get(fact, fact) if isinstance(fact, str) else fact
 
 
 def _plural_form(language: str, count: Any) -> int:

@@ -35,6 +35,7 @@ from tablekeeper.games.values import (
     SheetRow,
     Tally,
 )
+from tablekeeper.games.voice import VoicePart
 
 StateT = TypeVar("StateT")
 OptionsT = TypeVar("OptionsT", bound=Record)
@@ -65,6 +66,7 @@ class Game(ABC, Generic[StateT, OptionsT, PendingT]):
     editions: EditionsPart | None = None
     landmarks: LandmarksPart | None = None
     seat_readers: SeatReadersPart | None = None
+    voice: VoicePart | None = None
 
     # These two are properties, so that a game can load its bots on first use.
 

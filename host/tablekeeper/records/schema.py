@@ -188,4 +188,8 @@ MIGRATIONS = (
     -- Each change to the figures, with the start of the earliest match that it touched.
     CREATE TABLE revisions (number INTEGER PRIMARY KEY, since TEXT NOT NULL);
     """,
+    """
+    -- How the voice says a name, by the name's key.
+    CREATE TABLE readings (key TEXT PRIMARY KEY, reading TEXT NOT NULL) WITHOUT ROWID;
+    """,
 )

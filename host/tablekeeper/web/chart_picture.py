@@ -7,23 +7,9 @@ from functools import cache
 from PIL import Image, ImageDraw, ImageFont
 
 from tablekeeper.core.fonts import FONT_FILE, drawable
+from tablekeeper.games.seat_styles import seat_style
 from tablekeeper.web.score_chart import Chart
 
-# As in history.css.
-_SEAT_COLOURS = (
-    "#0072b2",
-    "#d55e00",
-    "#00875f",
-    "#b8538f",
-    "#9a7400",
-    "#332288",
-    "#a3261c",
-    "#2b9bb5",
-    "#5c7a14",
-    "#333333",
-)
-# Corners and rotation. A shape tells the lines apart where colours cannot.
-_MARKS = ((24, 0), (4, 0), (3, 0), (4, 45), (3, 180))
 # It is drawn at twice its size and then shrunk, which smooths the lines.
 _SCALE = 4
 _FONT_PX = 12 * _SCALE
@@ -44,7 +30,7 @@ def chart_png(chart: Chart, players: Sequence[str]) -> bytes:
         pen.text((x * _SCALE, (chart.height - 6) * _SCALE), str(row), _FAINT, _font(), "ms")
     for seat, (line, (x, y, name)) in enumerate(zip(chart.lines, keys, strict=True)):
         points = [(point.x * _SCALE, point.y * _SCALE) for point in line]
-        pen.line(points, _SEAT_COLOURS[seat % len(_SEAT_COLOURS)], 2 * _SCALE, "curve")
+        pen.line(points, seat_style(seat).colour, 2 * _SCALE, "curve")
         for centre in (*points[1:], (x, y)):
             _mark(pen, centre, seat)
         pen.text((x + 2 * _MARK_PX, y), name, "#1e2421", _font(), "lm")
@@ -70,10 +56,11 @@ def _laid_out_keys(chart: Chart, players: Sequence[str]) -> list[tuple[float, fl
 
 
 def _mark(pen: ImageDraw.ImageDraw, centre: tuple[float, float], seat: int) -> None:
-    corners, rotation = _MARKS[seat % len(_MARKS)]
-    colour = _SEAT_COLOURS[seat % len(_SEAT_COLOURS)]
-    fill = colour if seat < len(_MARKS) else "white"
-    pen.regular_polygon((*centre, _MARK_PX), corners, rotation, fill, colour, _SCALE)
+    style = seat_style(seat)
+    x, y = centre
+    pen.polygon(
+        [(x + right * _MARK_PX / 9, y + down * _MARK_PX / 9) for right, down in style.mark], style.colour
+    )
 
 
 @cache

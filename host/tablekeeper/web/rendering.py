@@ -10,6 +10,7 @@ from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, St
 from tablekeeper.games import all_games
 from tablekeeper.games.protocol import AnyGame
 from tablekeeper.records.tables import table_title
+from tablekeeper.web.seat_marks import seat_colour, seat_label, seat_mark, seat_points
 from tablekeeper.web.viewer import Viewer
 from tablekeeper.web.which_table import at_table
 
@@ -30,6 +31,9 @@ def environment() -> Environment:
     )
     jinja.globals.update(games=all_games(), at_table=at_table, table_title=table_title)
     jinja.filters["names"] = lambda seats, players: [players[seat] for seat in seats]
+    jinja.globals.update(
+        seat_colour=seat_colour, seat_label=seat_label, seat_mark=seat_mark, seat_points=seat_points
+    )
     # A feature joins the menu or the table's page by having a template in one of these folders.
     for folder in ("menu", "panels"):
         jinja.globals[folder] = [name for name in jinja.list_templates() if name.startswith(f"{folder}/")]

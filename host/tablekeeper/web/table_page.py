@@ -13,6 +13,7 @@ from tablekeeper.table.device_ids import PANEL, seat_of
 from tablekeeper.table.seat_play import MatsView
 from tablekeeper.table.signals import markers_of
 from tablekeeper.table.snapshot import Snapshot
+from tablekeeper.web.ending import ending_of
 from tablekeeper.web.qr import qr_svg
 from tablekeeper.web.rendering import render
 from tablekeeper.web.viewer import Viewer
@@ -24,6 +25,7 @@ def match_context(match: Match, pending: object, seat: int | None = None) -> dic
         "players": match.header.players,
         "options": match.header.options,
         "outcome": match.outcome,
+        "ending": ending_of(match),
         "remarks": match.game.remarks(match.state, match.header.players),
         "seq": match.seq,
         "own_seat": seat,

@@ -2,10 +2,12 @@
 
 import logging
 import re
+from itertools import pairwise
 
 from tablekeeper.games.values import Card, Choice, Press
 from tablekeeper.records.parsing import parse_event
 from tablekeeper.records.store import Source
+from tablekeeper.table.announcements import announcement
 from tests.support.packen_wirs import (
     GAME,
     LOADS,
@@ -71,7 +73,7 @@ def outputs(table, match_id, stranger):
     snapshot = table.loop.call(lambda inner: inner.snapshot).result()
     state = snapshot.stored.match.state
     return [
-        *(table.client.get(path).text for path in ("/", "/page/fix", f"/api/matches/{match_id}")),
+        *(table.client.get(path).text for path in ("/", "/stage", "/page/fix", f"/api/matches/{match_id}")),
         stranger.get("/", headers={"Accept-Language": "ja"}).text,
         table.client.post("/page/preview", json=FORGET).text,
         GAME.lights(state, snapshot.pending),
@@ -85,9 +87,11 @@ def everything_seen(floor, folder, monkeypatch, caplog):
     monkeypatch.setenv("TABLEKEEPER_HOME", str(folder))
     seen = []
     cues = []
+    snapshots = []
     caplog.clear()
     with caplog.at_level(logging.DEBUG, "tablekeeper"), application() as table:
         table.loop.listen(lambda snapshot, played: cues.extend(played))
+        table.loop.listen(lambda snapshot, played: snapshots.append(snapshot))
         match_id = table.start(header(show_doors=True))
         stranger = client_of(table.app, "192.0.2.7")
         for step in [*script(floor), RING]:
@@ -96,7 +100,8 @@ def everything_seen(floor, folder, monkeypatch, caplog):
             logged = [
                 record.getMessage() for record in caplog.records if record.name.startswith("tablekeeper")
             ]
-            everything = repr([answer, shown, cues, logged])
+            said = [line for pair in pairwise(snapshots) for line in announcement(*pair)]
+            everything = repr([answer, shown, cues, said, logged])
             seen.append(re.sub(rf'(?<=["/-]){re.escape(match_id)}(?=["/-])', "ID", everything))
     return seen
 
@@ -107,6 +112,7 @@ def test_nothing_tells_two_chips_apart_until_the_ring_that_reveals_them(tmp_path
     assert differing == [len(script(3))]
     assert "Red has arrived on floor 3" in third[-1]
     assert "Red has not arrived" in fourth[-1]
+    assert "{resident} opens the door" in third[-1]
     assert ("Cue(sound='refused'" in third[-2], "The chip of Red is noted" in third[1]) == (True, True)
 
 

@@ -1,6 +1,7 @@
 """What the game tells the lights, the buzzer and the camera."""
 
 from tablekeeper.games.camera import DeliveryRequest
+from tablekeeper.games.seat_styles import seat_style
 from tablekeeper.records.parsing import event_as_json, parse_event
 from tests.support.packen_wirs import (
     GAME,
@@ -47,7 +48,7 @@ def path_of(cue, colour):
 def test_movers_share_a_space_and_differ_by_pattern_too():
     play = Play(*LOADS)
     assert lit(play, "space:0") == [(RED, "steady"), (BLUE, "blink"), (GREEN, "pulse")]
-    assert (lit(play, "seat:0/3"), lit(play, "seat:1/3")) == ([(WHITE, "steady")], [])
+    assert (lit(play, "seat:0/3"), lit(play, "seat:1/3")) == ([(seat_style(0).led, "steady")], [])
 
 
 def test_a_resting_mover_is_dim():

@@ -26,6 +26,7 @@ from tablekeeper.games.packen_wirs.events import CORRECTIONS, PLAYS, Options
 from tablekeeper.games.packen_wirs.landmarks import LANDMARKS
 from tablekeeper.games.packen_wirs.pending import Pending
 from tablekeeper.games.packen_wirs.state import State
+from tablekeeper.games.packen_wirs.voice import VOICE
 from tablekeeper.games.practice import PracticePart
 from tablekeeper.games.protocol import Game
 from tablekeeper.games.values import Event
@@ -49,6 +50,7 @@ class PackenWirs(Game[State, Options, Pending]):
     camera = CAMERA
     chance = CHANCE
     chronicle = CHRONICLE
+    voice = VOICE
     editions = EDITIONS
     landmarks = LANDMARKS
 

@@ -5,6 +5,7 @@ from typing import Literal
 from tablekeeper.games.packen_wirs import cards, events
 from tablekeeper.games.packen_wirs.state import MOVERS
 from tablekeeper.games.packen_wirs.view import MoverView, View
+from tablekeeper.games.seat_styles import seat_light
 from tablekeeper.games.values import Colour, Cue, Event, Light
 
 WHITE = (255, 255, 255)
@@ -69,11 +70,11 @@ def _ring(view: View) -> list[Light]:
     if view.to_load:
         return [_button(view.to_load), *_count((view.pointed or 0) + 1 if view.cheapest[1:] else None, GOLD)]
     if view.phase == "arrive" and view.pending.seat is not None:
-        return [Light(_seat(view, view.pending.seat), WHITE), *_count((view.pointed or 0) + 1, GOLD)]
+        return [seat_light(view.pending.seat, len(view.money)), *_count((view.pointed or 0) + 1, GOLD)]
     if view.phase == "arrive":
-        return [] if view.pointed is None else [Light(_seat(view, view.pointed), WHITE, "blink")]
+        return [] if view.pointed is None else [seat_light(view.pointed, len(view.money), "blink")]
     seat = view.seat if view.next_seat is None else view.next_seat
-    player = Light(_seat(view, seat), WHITE, "blink" if view.pending.asking == "pass" else "steady")
+    player = seat_light(seat, len(view.money), "blink" if view.pending.asking == "pass" else "steady")
     return _delivery_ring(view, player) if view.delivery else [player, *_turn_ring(view)]
 
 
@@ -93,7 +94,7 @@ def _delivery_ring(view: View, player: Light) -> list[Light]:
             return [
                 Light("ring", COLOURS["green"]) if view.pointed else Light("ring", COLOURS["red"], "blink")
             ]
-        return [player, Light(_seat(view, view.delivery.helper), WHITE)]
+        return [player, seat_light(view.delivery.helper, len(view.money))]
     return [player, Light(_seat(view, view.pointed or 0), GOLD, "blink")]
 
 

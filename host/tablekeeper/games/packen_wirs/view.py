@@ -82,6 +82,11 @@ class View:
     def building(self) -> Building:
         return draw_building(self.options.edition)
 
+    @property
+    def is_at_a_door(self) -> bool:
+        """Whether this turn's mover stands where a ring could be answered."""
+        return self.turn.mover is not None and self.movers[self.turn.mover].floor is not None
+
     def named(self, text: str) -> Text:
         return labels.named(self.options.edition, text)
 

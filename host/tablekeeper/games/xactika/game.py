@@ -17,6 +17,7 @@ from tablekeeper.games.xactika.pending import Pending
 from tablekeeper.games.xactika.plain_words import PLAIN_WORDS
 from tablekeeper.games.xactika.seat_readers import SEAT_READERS
 from tablekeeper.games.xactika.state import State
+from tablekeeper.games.xactika.voice import VOICE
 
 
 class Xactika(Game[State, Options, Pending]):
@@ -29,6 +30,7 @@ class Xactika(Game[State, Options, Pending]):
     idle = Pending()
     menu_position = 1
     chronicle = CHRONICLE
+    voice = VOICE
     plain_words = PLAIN_WORDS
     phone_choices = ("own_count",)
     seat_readers = SEAT_READERS

@@ -1,11 +1,11 @@
 """Lights and sounds, made from the public view alone."""
 
+from tablekeeper.games.seat_styles import seat_light
 from tablekeeper.games.values import Cue, Light
 from tablekeeper.games.xactika.deck import SHAPES
 from tablekeeper.games.xactika.state import State
 from tablekeeper.games.xactika.view import View
 
-WHITE = (255, 255, 255)
 BLUE = (0, 60, 255)
 RED = (255, 0, 0)
 GREEN = (0, 255, 0)
@@ -27,7 +27,7 @@ def _of_play(view: View) -> list[Light]:
         return [Light(_at(view, seat), GOLD, "pulse") for seat in view.winners]
     if view.bidder is not None and (view.phase == "bid" or view.number is not None):
         count = [Light(f"count:{view.pointed_bid}", GOLD)] if view.pointed_bid else []
-        return [*count, Light(_at(view, view.bidder), WHITE)]
+        return [*count, seat_light(view.bidder, len(view.totals))]
     if view.turn is None:
         return [Light(_at(view, view.next_dealer), BLUE, "pulse")]
     if view.phase == "deal":
@@ -43,7 +43,7 @@ def _of_trick(view: View, turn: int) -> list[Light]:
         return [Light(_at(view, seat), GREEN, "pulse") for seat in trick.possible_winners]
     if trick and trick.closed and trick.plays and not trick.shape:
         return [Light(_at(view, turn), GREEN)]
-    shown = [Light(_at(view, turn), WHITE, "blink" if view.phase == "call" else "steady")]
+    shown = [seat_light(turn, len(view.totals), "blink" if view.phase == "call" else "steady")]
     if trick and not trick.closed and trick.shape and trick.best_seat is not None:
         shown += [
             Light(_at(view, trick.best_seat), GREEN, "pulse"),

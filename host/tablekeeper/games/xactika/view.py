@@ -81,6 +81,15 @@ class View:
     # The viewer's own scanned cards, each with whether it may be played now.
     hand: tuple[tuple[str, bool], ...]
 
+    def bid_standing(self, seat: int) -> Literal["met", "open", "bust"] | None:
+        """A bid is also bust once too few tricks are left for it."""
+        if (bid := self.bids[seat]) is None:
+            return None
+        missing = bid - self.tricks_won[seat]
+        if missing == 0:
+            return "met"
+        return "open" if 0 < missing <= HAND_SIZE - sum(self.tricks_won) else "bust"
+
 
 def view(state: State, pending: Pending, seat: int | None) -> View:
     current = state.round

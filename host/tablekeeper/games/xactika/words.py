@@ -5,7 +5,7 @@ They avoid the word "turn", which the plain words use for a trick.
 
 from collections.abc import Mapping, Sequence
 
-from tablekeeper.core.words import Text
+from tablekeeper.core.words import Text, Written
 from tablekeeper.games.values import Event, Refusal
 from tablekeeper.games.xactika import events
 from tablekeeper.games.xactika.deck import is_card, value_of
@@ -78,7 +78,7 @@ def shape_name(shape: object) -> Text:
 def card_name(card: str) -> str:
     """As its face shows it, with the panel's signs for the shapes: nobody can read a code off a card."""
     counts = " ".join(sign + count for sign, count in zip("●■▲★", card, strict=True))
-    return f"{value_of(card)} ({counts})"
+    return Written(f"{value_of(card)} ({counts})", aloud=str(value_of(card)))
 
 
 def _named_cards(facts: Mapping[str, object]) -> dict[str, str]:
@@ -138,7 +138,10 @@ def describe(before: State, event: Event, players: Sequence[str]) -> Text:
     if "shape" in facts:
         named["shape"] = shape_name(facts["shape"])
     if isinstance(event, events.RoundTricks):
-        named["counts"] = [f"{name} {count}" for name, count in zip(players, event.tricks, strict=True)]
+        named["counts"] = [
+            Text("{player} {count}", player=name, count=count)
+            for name, count in zip(players, event.tricks, strict=True)
+        ]
     numbers = {"round": len(before.rounds), "next_round": len(before.rounds) + 1}
     return Text(_EVENTS[event.do].template, **{**facts, **named, **numbers})
 

@@ -11,6 +11,7 @@ MODULES = {
     "api": ("api",),
     "openapi.json": ("api",),
     "tables": ("lobby",),
+    "stage": ("stage",),
     "new": ("start",),
     "start": ("start",),
     "enter": ("touches",),

@@ -72,9 +72,16 @@ class LivePage:
         with suppress(TablekeeperError):
             await asyncio.to_thread(self._app.access.refresh)
 
+    def _as_drawn_for(self, viewer: Viewer) -> Viewer:
+        return viewer
+
+    def _html(self, snapshot: Snapshot, viewer: Viewer) -> str:
+        return render_live(self._app, self._hosted, snapshot, viewer)
+
     def _drawn(self, moment: _Moment, viewer: Viewer) -> bytes:
+        viewer = self._as_drawn_for(viewer)
         if (event := moment.events.get(viewer)) is None:
-            html = render_live(self._app, self._hosted, moment.snapshot, viewer)
+            html = self._html(moment.snapshot, viewer)
             event = moment.events[viewer] = format_sse_event(data_str=json.dumps(html, ensure_ascii=False))
         return event
 

@@ -3,6 +3,8 @@ import { post } from "./controls.js";
 
 const FRAME_MS = 150;
 const PATIENCE_MS = 5000;
+const RECENT_MS = 6000;
+let recent = [];
 let picture;
 let dragStart;
 
@@ -22,13 +24,22 @@ function paint() {
     [canvas.width, canvas.height] = [picture.width, picture.height];
   }
   canvas.getContext("2d").drawImage(picture, 0, 0);
+  canvas.style.setProperty("--aspect", picture.width / picture.height);
   canvas.dataset.live = "";
+}
+
+// The last few seconds, as JPEG blobs.
+export function recentPictures() {
+  return recent.filter(({ atMs }) => performance.now() - atMs < RECENT_MS).map(({ blob }) => blob);
 }
 
 async function fetchPicture() {
   try {
-    const response = await fetch("/page/camera/picture.jpg", { signal: AbortSignal.timeout(PATIENCE_MS) });
-    return response.status === 200 ? await createImageBitmap(await response.blob()) : null;
+    const response = await fetch(document.body.dataset.picture ?? "/page/camera/picture.jpg", { signal: AbortSignal.timeout(PATIENCE_MS) });
+    if (response.status !== 200) return null;
+    const blob = await response.blob();
+    recent = [...recent.slice(-RECENT_MS / FRAME_MS), { blob, atMs: performance.now() }];
+    return await createImageBitmap(blob);
   } catch {
     return null;
   }

@@ -68,7 +68,7 @@ function connect() {
   disconnect();
   // A browser allows only six connections to a site, so hidden tabs give theirs up.
   if (document.hidden) return;
-  source = new EventSource("/page/stream");
+  source = new EventSource(document.body.dataset.stream ?? "/page/stream");
   timer = setTimeout(lose, SILENCE_MS);
   source.onerror = lose;
   source.onmessage = ({ data }) => {
