@@ -63,6 +63,12 @@ def test_a_phone_is_invited_teaches_the_room_and_sees_a_delivery_paid(tmp_path, 
         ):
             expect(prompt).to_contain_text(words)
             film(video, room.scene.posed_for(view))
+        # Whether the self-check wants more depends on the weights.
+        expect(prompt).to_contain_text(re.compile("The room is saved|a little more"))
+        if "a little more" in prompt.inner_text():
+            for words in ("stand it", "its side"):
+                expect(prompt).to_contain_text(words)
+                screen.get_by_text("Skip this picture").click()
         expect(prompt).to_contain_text("The room is saved.")
         film(video, room.scene)
         screen.locator("#finish").click()

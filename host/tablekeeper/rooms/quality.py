@@ -59,9 +59,9 @@ class Examiner:
         room = self._empty_room(lesson)
         scene = room.observe(picture)
         taught = room.finder.empty.to_picture
-        least_sharpness = _LEAST_SHARPNESS_KEPT * _sharpness(
-            _box_in(lesson.picture("empty"), room.floor, taught)
-        )
+        # Someone who took a soft picture of the empty box is not asked about every later one.
+        accepted = _sharpness(_box_in(lesson.picture("empty"), room.floor, taught))
+        least_sharpness = min(_LEAST_SHARPNESS, _LEAST_SHARPNESS_KEPT * accepted)
         box = _box_in(picture, room.floor, scene.view.to_picture if scene else taught)
         if fault := _technical_fault(box, least_sharpness):
             return fault
