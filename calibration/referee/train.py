@@ -68,6 +68,9 @@ def train(
     networks = nn.ModuleDict({part: kind() for part, kind in kinds.items()})
     if start:
         networks.load_state_dict(torch.load(start))
+        # The recogniser's batches have two rooms, so their statistics tell it things that play will not.
+        # A second run keeps the normalisation fixed, as it is in play.
+        networks.eval()
     networks.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     rooms = [StoredRoom(path.parent) for path in sorted(data.glob("*/labels.npz"))]
     filters = {weight for weight in networks.parameters() if weight.ndim == 4 and len(weight) >= 16}

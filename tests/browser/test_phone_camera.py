@@ -71,7 +71,8 @@ def test_a_phone_is_invited_teaches_the_room_and_sees_a_delivery_paid(tmp_path, 
                 screen.get_by_text("Skip this picture").click()
         expect(prompt).to_contain_text("The room is saved.")
         film(video, room.scene)
-        screen.locator("#finish").click()
+        with screen.expect_navigation():
+            screen.locator("#finish").click()
 
         phone.close()
         screen.goto(server.url)

@@ -67,6 +67,9 @@ class Stage:
         self.judged += 1
         return seen(**dict.fromkeys(expect, self.state))
 
+    def glimpser(self):
+        return self.glimpse
+
     def glimpse(self, picture, expect):
         return glimpsed(**{name: 0 for name in expect if self.state == "toppled"})
 

@@ -1,6 +1,7 @@
 """Deliveries filmed in invented rooms, with moving hands and sticks."""
 
 from dataclasses import dataclass, field, replace
+from itertools import cycle
 
 import numpy as np
 
@@ -192,23 +193,24 @@ class Camera:
         carpets = (arrangements.some_carpet(room) for _ in range(1000))
         self.carpet = next(put for state, put in carpets if state == wanted)
         self.arms = [self._arm(heading_deg + rng.uniform(-35, 35)) for heading_deg in (270, 90)]
-        self._last = None, None, None
+        self._shot = self._exposures = self._jpeg = None
 
     def frame(self, shot):
-        """As a JPEG, with fresh noise. None if the camera sends nothing."""
-        last_shot, light, jpeg = self._last
+        """As a JPEG, with other noise than the last. None if the camera sends nothing."""
         if shot.gap:
             covered = as_jpeg(self.room.rng.integers(0, 9, (*self.lens.size[::-1], 3), np.uint8))
-            return {"lens covered": covered, "camera frozen": jpeg}.get(shot.gap)
-        if shot is not last_shot:
+            return {"lens covered": covered, "camera frozen": self._jpeg}.get(shot.gap)
+        if shot is not self._shot:
             arms = [
                 Thing(solid.moved(by=tip))
                 for arm, tip in zip(self.arms, shot.tips, strict=False)
                 for solid in arm
             ]
             light = self.room.light_reaching(self.lens, shot.puts, self.carpet, arms, self.light)
-        self._last = shot, light, as_jpeg(self.sensor.expose(light, self.room.rng))
-        return self._last[2]
+            self._shot = shot
+            self._exposures = cycle(as_jpeg(self.sensor.expose(light, self.room.rng)) for _ in range(3))
+        self._jpeg = next(self._exposures)
+        return self._jpeg
 
     def _arm(self, heading_deg):
         rng = self.room.rng

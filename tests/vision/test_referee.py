@@ -116,6 +116,17 @@ def test_a_drawer_is_open_by_more_or_less_than_was_taught(room, referee, opening
     assert states(referee.judge(picture, ["dresser"])) == {"dresser": "open"}
 
 
+def test_glimpses_show_what_lies_while_a_stick_works_elsewhere_also_after_a_bump(room, referee):
+    puts = {"chair": in_the_middle(room, 50, "back"), "dresser": room.spots["dresser"]}
+    tip = (room.spots["chair-2"].x, room.spots["chair-2"].y)
+    away_deg = np.degrees(np.arctan2(tip[1] - room.middle[1], tip[0] - room.middle[0]))
+    stick = arrangements.reaching_in(room, np.array(tip), away_deg, False, True)
+    glimpse = referee.glimpser()
+    for lens in (room.lens, room.lens, conditions.bumped(room.lens, (12, -9), 4)):
+        assert states(glimpse(room.picture(puts, extras=stick, lens=lens), puts)) == {"chair": "toppled"}
+    assert glimpse(cv2.blur(room.picture(puts), (150, 150)), puts).view == "lost"
+
+
 def test_one_chair_does_not_count_for_two(room, referee):
     verdict = referee.judge(room.picture({"chair-2": room.spots["chair-2"]}), ["chair", "chair-2"])
     assert states(verdict) == {"chair": "absent", "chair-2": "placed"}

@@ -21,6 +21,7 @@ from tablekeeper.vision.lesson import plain_name
 STILL_S = 0.5
 # From one look at a moving scene to the next, at the least.
 GLIMPSE_S = 0.19
+Look = Callable[[Picture, Iterable[str]], Verdict]
 
 
 class FrameJudge:
@@ -34,6 +35,7 @@ class FrameJudge:
         self._stillness = Stillness()
         self._readiness = STARTING
         self._next_glimpse_s = clock.now_s()
+        self._glimpser: Look | None = None
         # For which point of the match, and by which referee, the present scene has been judged.
         self._judged: tuple[StoredMatch, Referee] | None = None
 
@@ -70,19 +72,22 @@ class FrameJudge:
     def _forget_scene(self) -> None:
         self._stillness.forget()
         self._judged = None
+        self._glimpser = None
 
     def _judge(self, frame: Frame, stored: StoredMatch, carry: Carry, referee: Referee) -> None:
         now_s = self._clock.now_s()
         verdict = _in_the_cards_names(referee.judge, frame, carry, referee)
         self._stillness.look_at(verdict.corners_px, frame)
         self._judged = stored, referee
+        self._glimpser = None
         self._tell(replace(self._readiness, size_px=frame.size_px))
         self._watcher.tell(stored, Judged(verdict, _drawn(frame, verdict), now_s))
 
     def _glimpse(self, frame: Frame, stored: StoredMatch, carry: Carry, referee: Referee) -> None:
         now_s = self._clock.now_s()
         self._next_glimpse_s = now_s + GLIMPSE_S
-        verdict = _in_the_cards_names(referee.glimpse, frame, carry, referee)
+        self._glimpser = self._glimpser or referee.glimpser()
+        verdict = _in_the_cards_names(self._glimpser, frame, carry, referee)
         self._watcher.tell(
             stored, Glimpsed(verdict, _drawn(frame, verdict) if verdict.pieces else None, now_s)
         )
@@ -122,9 +127,7 @@ def _pieces(carry: Carry) -> Sequence[str]:
     return (*carry.request.carried, *carry.request.delivered)
 
 
-def _in_the_cards_names(
-    look: Callable[[Picture, Iterable[str]], Verdict], frame: Frame, carry: Carry, referee: Referee
-) -> Verdict:
+def _in_the_cards_names(look: Look, frame: Frame, carry: Carry, referee: Referee) -> Verdict:
     known = referee.profile.piece_names
     names = {name: plain_name(name) for name in _pieces(carry) if plain_name(name) in known}
     found = look(frame.picture, names.values())

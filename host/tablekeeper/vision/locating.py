@@ -59,6 +59,13 @@ class BoxFinder:
         wanted = self._floor.inside() & self.empty.in_frame
         return best if best and best.in_frame[wanted].mean() > _LEAST_IN_FRAME else None
 
+    def find_again(self, picture: Picture, before: FloorView) -> FloorView | None:
+        """Far quicker than `find`. None unless the box is plainly where it was."""
+        motion, seen = self._exact.follow(log_grey(self._flatten(picture, before.to_picture)))
+        if seen < _SURELY_FOUND:
+            return None
+        return self._view(picture, before.to_picture, self._exact.shift(self._grid, motion), seen)
+
     def _guesses(self, picture: Picture) -> Iterator[Array]:
         """The cheapest first: nothing moved; a bump, or a camera put up again by eye; and a box anywhere."""
         zoom = picture.shape[1] / self._shape[1]

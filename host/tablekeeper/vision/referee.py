@@ -1,6 +1,6 @@
 """Judges one picture of a taught room."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import cv2
@@ -61,12 +61,22 @@ class Referee:
         pieces = {name: self._piece(self.profile.pieces[name], findings[name], scene) for name in names}
         return Verdict("clear", corners, self._carpet(scene), pieces)
 
-    def glimpse(self, picture: Picture, expect: Iterable[str]) -> Verdict:
-        """For a picture with hands at work. It has only the pieces that surely lie, untouched."""
-        names = self.known_names(expect)
-        scene = self._room.observe(without_colour(picture) if self.profile.grey else picture)
-        if scene is None:
-            return Verdict("lost")
+    def glimpser(self) -> Callable[[Picture, Iterable[str]], Verdict]:
+        """Like `judge`, for the frames of one spell of work with hands and sticks.
+
+        Its verdicts have only the pieces that surely lie, untouched.
+        """
+        scene: Scene | None = None
+
+        def glimpse(picture: Picture, expect: Iterable[str]) -> Verdict:
+            nonlocal scene
+            seen = without_colour(picture) if self.profile.grey else picture
+            scene = self._room.observe_again(seen, scene) if scene else self._room.observe(seen)
+            return self._glimpsed(scene, self.known_names(expect)) if scene else Verdict("lost")
+
+        return glimpse
+
+    def _glimpsed(self, scene: Scene, names: list[str]) -> Verdict:
         pieces = {
             name: self._piece(self.profile.pieces[name], finding, scene)
             for name, finding in find_pieces(self.profile.pieces, names, scene).items()

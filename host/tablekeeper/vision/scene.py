@@ -1,6 +1,6 @@
 """From a picture to a scene: finds the box, then the carpet, and asks the detector what else is there."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -93,19 +93,26 @@ class EmptyRoom:
         view = self.finder.find(picture)
         return self.compare(view) if view else None
 
+    def observe_again(self, picture: Picture, before: Scene) -> Scene | None:
+        """In half the time, if the box has not moved. The carpet is taken to lie as it did."""
+        view = self.finder.find_again(picture, before.view)
+        if view is None or (self.carpet and (before.carpet is None or before.carpet.pose is None)):
+            return self.observe(picture)
+        level = level_of(view.picture[self.floor.box])
+        return replace(before, view=view, level=level, detection=self._detect(view, level, before.background))
+
     def compare(self, view: FloorView) -> Scene:
         level = level_of(view.picture[self.floor.box])
-        seen = tones(shrink(view.picture, 2), level)
-
-        def detect(background: Picture) -> Detection:
-            known = tones(shrink(background, 2), self._level)
-            return Detection(detector_planes(seen, known, self._inside, view.eye))
-
-        detection = detect(self.bare)
+        detection = self._detect(view, level, self.bare)
         sighting = self.carpet.find(view.picture, detection) if self.carpet else None
         background = self.bare
         if self.carpet and sighting and sighting.pose is not None:
             # Against the carpet's own pattern, a piece on it stands out far better.
             background = self.carpet.laid_on(self.bare, sighting.pose)
-            detection = detect(background)
+            detection = self._detect(view, level, background)
         return Scene(self.floor, view, level, background, sighting, detection)
+
+    def _detect(self, view: FloorView, level: Array, background: Picture) -> Detection:
+        seen = tones(shrink(view.picture, 2), level)
+        known = tones(shrink(background, 2), self._level)
+        return Detection(detector_planes(seen, known, self._inside, view.eye))
