@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from multiprocessing import Pool
 
 from tests.support.untidy_rounds import HABITS, play_round
 
@@ -10,20 +11,29 @@ FIRST_SEED = 100_000
 MOST_QUESTIONS = 0.02
 
 
+def seats_for(seed):
+    return 2 + seed % 9
+
+
+def play(seed):
+    return play_round(seed, seats_for(seed))
+
+
 def main(rounds=1000):
     outcomes = Counter()
     habits = Counter()
-    lays = 0
-    for seed in range(FIRST_SEED, FIRST_SEED + rounds):
-        seats = 2 + seed % 9
-        outcome, counts = play_round(seed, seats)
-        outcomes[outcome] += 1
-        habits += counts
-        lays += 8 * seats
-        if outcome != "right":
-            print(f"seed {seed}, {seats} seats: {outcome}", flush=True)
+    seeds = range(FIRST_SEED, FIRST_SEED + rounds)
+    with Pool() as pool:
+        for seed, (outcome, counts) in zip(seeds, pool.imap(play, seeds), strict=True):
+            outcomes[outcome] += 1
+            habits += counts
+            if outcome != "right" or outcomes.total() % 100 == 0:
+                print(
+                    f"round {outcomes.total()}, seed {seed}, {seats_for(seed)} seats: {outcome}", flush=True
+                )
+    cards = 8 * sum(map(seats_for, seeds))
     for habit, count in habits.items():
-        among, unit = (8 * rounds, "tricks") if habit in HABITS else (lays, "cards")
+        among, unit = (8 * rounds, "tricks") if habit in HABITS else (cards, "cards")
         print(f"{habit}: {count / among:.1%} of {unit}")
     for outcome, count in outcomes.most_common():
         print(f"{outcome}: {count} of {rounds} rounds")

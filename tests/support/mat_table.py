@@ -50,11 +50,8 @@ class MatTable:
     def power_on(self):
         self.table = Table(MatchStore(self.database))
         self.table.use_seat_readers(frozenset(range(len(self.mats))))
-        self._polls = [self._feed(seat, mat).watch.step for seat, mat in enumerate(self.mats)]
+        self.polls = [self._feed(seat, mat).watch.step for seat, mat in enumerate(self.mats)]
         self.wait(0.6)
-
-    def replace_feed(self, seat, poll):
-        self._polls[seat] = poll
 
     def close(self):
         self.database.close()
@@ -100,7 +97,7 @@ class MatTable:
         behind = sorted((mat.clock.now_s(), seat) for seat, mat in enumerate(self.mats))
         while behind[0][0] < self.now_s:
             seat = behind[0][1]
-            self._polls[seat]()
+            self.polls[seat]()
             heapq.heapreplace(behind, (self.mats[seat].clock.now_s(), seat))
         self.sounds += [cue.sound for cue in self.table.take_cues()]
 

@@ -6,6 +6,7 @@ without the engine. Then the table is left to read it.
 
 import math
 import random
+from bisect import bisect
 from collections import Counter
 from contextlib import closing
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from tests.support.xactika import START, header, honest_match
 
 FRAME_FAULT_RATE = 0.05
 NEIGHBOUR_RATE = 0.01
+_QUIET_POLL_S = 0.25
 # From the lead to the first card that could follow it: the call is spoken, heard and acted on.
 CALLING_S = 1.0
 # For each trick. Some cannot occur in every one, and each must in one in five.
@@ -168,6 +170,8 @@ def play_round(seed, seats):
     script = Script(seed, seats)
     with closing(MatTable(seats, seed, FRAME_FAULT_RATE)) as table:
         table.start(header(seats, rounds=1))
+        for seat in range(seats):
+            table.polls[seat] = _sparing(table, script, seat)
         coming = sorted(script.tags, key=lambda tag: -tag.from_s)
         for second in range(math.ceil(script.end_s) + 2):
             if second == script.start_s:
@@ -178,6 +182,26 @@ def play_round(seed, seats):
                 table.lay(tag.seat, tag.card, tag.from_s - second, tag.until_s - tag.from_s, tag.answer_rate)
             table.wait(1)
         return _outcome(table, script), script.counts
+
+
+def _sparing(table, script, seat):
+    """To save time, a mat is polled less often while nothing moves on it, and it holds no unplayed card."""
+    poll = table.polls[seat]
+    clock = table.mats[seat].clock
+    zero_s = table.now_s
+    tags = [tag for tag in script.tags if tag.seat == seat]
+    moves_s = sorted([-math.inf, math.inf, *(at_s for tag in tags for at_s in (tag.from_s, tag.until_s))])
+
+    def poll_and_rest():
+        poll()
+        now_s = clock.now_s() - zero_s
+        place = bisect(moves_s, now_s)
+        if now_s - moves_s[place - 1] > 1 and moves_s[place] - now_s > 2 * _QUIET_POLL_S:
+            played = table.match.state.round.owners
+            if all(tag.card in played for tag in tags if tag.from_s < now_s < tag.until_s):
+                clock.sleep(_QUIET_POLL_S)
+
+    return poll_and_rest
 
 
 def _outcome(table, script):

@@ -266,7 +266,7 @@ def test_a_scanned_card_that_cannot_follow_is_refused_once_and_not_named(table):
 def test_a_phone_serves_as_a_mat_though_it_names_a_tag_only_once(table):
     clock = table.mats[2].clock
     phone = MatFeed(2, clock, table.tags, table.table.mat_polled)
-    table.replace_feed(2, lambda: (clock.sleep(0.02), phone.pass_on(Inventory(), True, Source("reader"))))
+    table.polls[2] = lambda: (clock.sleep(0.02), phone.pass_on(Inventory(), True, Source("reader")))
     play(table, "0:3333")
     phone.pass_on(Inventory((UIDS["1112"],)), True, Source("reader"))
     table.wait(1)
