@@ -36,8 +36,12 @@ def test_a_whole_match_on_the_virtual_tables_seat_readers(visit, photograph):
         log = [entry.event.do for entry in server.store.entries(server.store.summary(match_id))]
         assert (log.count("lay"), sum(match.outcome.scores)) == (32, 16)
         assert set(log) <= {"start_round", "lay", "trick_winner"}
-        server.start(header(5))
+        assert "x-card" in server.client.get(f"/history/matches/{match_id}/replay?step=3").text
+        server.start(header(5, variant="bid"))
         expect(page.locator("footer")).to_contain_text("seat readers ready: 5")
+        server.client.post("/page/virtual/play", json={"pause_s": 0})
+        wait_until(lambda: len(server.loop.snapshot.stored.match.state.round.owners) > 5)
+        assert server.loop.snapshot.stored.match.state.round.tricks[0].is_laid
 
 
 def test_the_page_asks_for_a_missed_card_and_names_a_dead_reader(visit, photograph):

@@ -50,17 +50,17 @@ class MatTable:
     def power_on(self):
         self.table = Table(MatchStore(self.database))
         self.table.use_seat_readers(frozenset(range(len(self.mats))))
-        self.polls = [self._feed(seat, mat).watch.step for seat, mat in enumerate(self.mats)]
+        self.polls = [self.feed(seat, mat.chip.open_reader).watch.step for seat, mat in enumerate(self.mats)]
         self.wait(0.6)
 
     def close(self):
         self.database.close()
 
-    def _feed(self, seat, mat):
+    def feed(self, seat, opener):
         table = self.table
-        opener = mat.chip.open_reader
+        clock = self.mats[seat].clock
         return ReaderFeed(
-            seat_reader(seat), opener, mat.clock, self.tags, table.tags_arrived, table.report, self._polled
+            seat_reader(seat), opener, clock, self.tags, table.tags_arrived, table.report, self._polled
         )
 
     def _polled(self, poll):

@@ -4,12 +4,11 @@ from contextlib import closing
 
 import pytest
 
-from tablekeeper.devices.nfc.interface import Inventory
+from tablekeeper.devices.nfc.phone import PhoneReader
 from tablekeeper.records.store import Source
 from tablekeeper.records.tag_book import Tag
 from tablekeeper.table.arrivals import UnknownTag
 from tablekeeper.table.leases import Lease
-from tablekeeper.table.reader_feed import MatFeed
 from tablekeeper.table.seat_play import MatsView
 from tablekeeper.table.signals import markers_of
 from tests.support import packen_wirs
@@ -264,11 +263,11 @@ def test_a_scanned_card_that_cannot_follow_is_refused_once_and_not_named(table):
 
 
 def test_a_phone_serves_as_a_mat_though_it_names_a_tag_only_once(table):
-    clock = table.mats[2].clock
-    phone = MatFeed(2, clock, table.tags, table.table.mat_polled)
-    table.polls[2] = lambda: (clock.sleep(0.02), phone.pass_on(Inventory(), True, Source("reader")))
+    phone = PhoneReader(table.mats[2].clock)
+    phone.heard()
+    table.polls[2] = table.feed(2, phone.open).watch.step
     play(table, "0:3333")
-    phone.pass_on(Inventory((UIDS["1112"],)), True, Source("reader"))
+    phone.deliver(UIDS["1112"], touch="first")
     table.wait(1)
     play(table, "1:1111")
     assert table.laid == SURE

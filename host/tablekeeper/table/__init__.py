@@ -5,6 +5,8 @@ camera and pages queue work for it. For each piece of work the loop validates, c
 publishes a frozen `Snapshot`, from which pages, lights and sounds are drawn whole. Any thread may read the
 latest snapshot.
 
+Cards come as arrivals on the pad, or, with a reader at each seat, through `SeatPlay`.
+
 A page may borrow a device under a `Lease`. What that device senses then goes to the page and not to the
 match, until the loop ends the lease.
 """
