@@ -19,7 +19,9 @@ from tests.support.server import server_thread
 # The server takes a request that a proxy passed on for one from another machine.
 ELSEWHERE = {"extra_http_headers": {"X-Forwarded-For": "192.0.2.7"}}
 STILL = {"reduced_motion": "reduce"}
-TELEVISIONS = ((1280, 720), (1280, 1024))
+# The stage is the same picture at any size, so the others are tried once.
+TELEVISION = (1280, 720)
+OTHER_SCREENS = ((1280, 1024), (3840, 2160))
 ACTIONS = "[data-region=actions] :is(button, .button, .choice):not(.auto-submit)"
 ENDING = ".ranking li"
 # By game: its options, and the phases to look at, each with what else must be in view then.
@@ -75,7 +77,7 @@ def faults_on_table(page, name, due, players):
         yield name, labels
 
 
-def faults_on_stage(page, name, players, sizes=TELEVISIONS):
+def faults_on_stage(page, name, players, sizes=(TELEVISION,)):
     for size in sizes:
         resize(page, size)
         keep(page, name)
@@ -105,7 +107,7 @@ def test_nothing_overflows_names_differ_and_the_next_action_is_in_view(server, v
                 faults += faults_on_table(table, f"table-{name}", phases[phase], players)
                 stages[language].wait_for_selector(drawn)
                 faults += faults_on_stage(stages[language], f"stage-{name}", players)
-    faults += faults_on_stage(stages["ja"], f"stage-{game}", players, [(3840, 2160)])
+    faults += faults_on_stage(stages["ja"], f"stage-{game}", players, OTHER_SCREENS)
     assert not faults, "\n".join(map(str, faults))
 
 

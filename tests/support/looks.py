@@ -55,7 +55,9 @@ _OUT_OF_VIEW = """(selector) => {
 
 
 def resize(page, size):
-    page.set_viewport_size({"width": size[0], "height": size[1]})
+    wanted = {"width": size[0], "height": size[1]}
+    if page.viewport_size != wanted:
+        page.set_viewport_size(wanted)
     # At once, where the browser's own event would wait for a frame to be painted.
     page.evaluate("dispatchEvent(new Event('resize'))")
 

@@ -12,7 +12,7 @@ let idleTimer;
 let tonight = "";
 let replayTimer;
 
-const overflows = (box) => box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 1;
+const overflows = (box) => box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight + 1;
 
 // Text in a data-fit box gets smaller until all of it shows. A word is broken only if that is not enough.
 function fit() {
