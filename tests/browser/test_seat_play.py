@@ -63,6 +63,7 @@ def test_the_page_asks_for_a_missed_card_and_names_a_dead_reader(visit, photogra
         rig.mats[2].clear()
         expect(page.locator(".mats h2")).to_have_text("The card of Ben was not read.")
         expect(phone.locator(".mats h2")).to_be_visible()
+        assert "The card of Ben was not read." in server.client.get("/stage").text
         photograph(page, "mats-missed")
         photograph(phone, "mats-missed-phone")
         assert not overflows_sideways(phone)
@@ -72,6 +73,7 @@ def test_the_page_asks_for_a_missed_card_and_names_a_dead_reader(visit, photogra
         expect(page.locator(".x-seats .possible")).to_have_count(2)
         rig.plug("seat-1", False)
         expect(page.locator("#live .fault")).to_contain_text("The reader at the seat of Ben does not work.")
+        assert "seat of Ben does not work" in server.client.get("/stage").text
         photograph(page, "mats-dead")
         page.locator(".people").get_by_role("button", name="Ben").click()
         page.get_by_role("button", name="Each card").click()

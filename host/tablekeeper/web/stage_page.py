@@ -9,6 +9,7 @@ from tablekeeper.app.stage_choices import shown_on_stage
 from tablekeeper.delivery.watcher import request_of
 from tablekeeper.records.match import Match
 from tablekeeper.table.snapshot import Snapshot
+from tablekeeper.web.mats_words import dead_reader, mats_trouble
 from tablekeeper.web.qr import qr_svg
 from tablekeeper.web.rendering import render
 from tablekeeper.web.table_page import match_context
@@ -64,6 +65,8 @@ def render_stage(app: App, hosted: HostedTable, snapshot: Snapshot, viewer: View
         match_id=stored.id,
         bench=stored.bench,
         notice=snapshot.notice,
+        mats_trouble=mats_trouble(snapshot.mats, match.header.players),
+        dead_reader=dead_reader(snapshot.mats, match.header.players),
         faults=[health for health in snapshot.health_for_play if not health.ok],
         has_reader=snapshot.has_pad,
         camera=snapshot.camera,

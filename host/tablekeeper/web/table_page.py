@@ -14,6 +14,7 @@ from tablekeeper.table.seat_play import MatsView
 from tablekeeper.table.signals import markers_of
 from tablekeeper.table.snapshot import Snapshot
 from tablekeeper.web.ending import ending_of
+from tablekeeper.web.mats_words import mats_trouble
 from tablekeeper.web.qr import qr_svg
 from tablekeeper.web.rendering import render
 from tablekeeper.web.viewer import Viewer
@@ -84,6 +85,7 @@ def render_live(app: App, hosted: HostedTable, snapshot: Snapshot, viewer: Viewe
         has_unlit_light=viewer.is_table and _has_unlit_light(hosted, snapshot),
         invitation=qr_svg(link) if link else None,
         notice=snapshot.notice,
+        mats_trouble=mats_trouble(snapshot.mats, match.header.players),
         unknown_tag=question if isinstance(question, UnknownTag) else None,
         naming=snapshot.naming if viewer.is_table else None,
         which_first=question if isinstance(question, WhichFirst) else None,
