@@ -30,7 +30,7 @@ if not "%errorlevel%"=="0" exit /b 1
 exit /b 0
 
 :install
-"%python%" -m pip --version >nul 2>&1
+"%python%" -c "import pip" >nul 2>&1
 if not "%errorlevel%"=="0" call :make_environment
 if errorlevel 1 exit /b 1
 type "%messages%\installing.txt"
