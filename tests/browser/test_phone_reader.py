@@ -6,8 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tablekeeper.bench.pad import roll_of_uids
+from tablekeeper.records.tag_book import Tag
 from tests.support import xactika
 from tests.support.chromium import PHONE, overflows_sideways
+from tests.support.mats import list_only
 from tests.support.server import server_thread, wait_until
 
 STAND_IN = """
@@ -25,7 +27,8 @@ UIDS = roll_of_uids(3)
 
 
 @pytest.fixture
-def server():
+def server(monkeypatch):
+    list_only([], monkeypatch)
     with server_thread(https_port=0, lan=True) as running:
         yield running
 
@@ -92,6 +95,32 @@ def test_a_phone_is_the_pad_for_enrolment_and_play(server, visit, photograph):
     phone.close()
     expect(screen.locator("main")).to_contain_text("Wake it and open its reading page")
     assert server.result(match_id)["seq"] == 2
+
+
+def test_each_players_phone_is_the_reader_of_their_seat(server, visit):
+    screen = visit(f"{server.url}/setup/seats")
+    screen.locator("#listen").click()
+    for count in (1, 2):
+        screen.locator("#phone").press("Enter")
+        expect(screen.locator(".s-done")).to_have_count(count)
+    screen.locator("#save").click()
+    phones = [invited_phone(visit, screen, f"#seat-{seat}") for seat in (0, 1)]
+    for phone in phones:
+        phone.locator("#start").click()
+        expect(phone.locator("#reading")).to_have_text(READY)
+    expect(phones[1].locator("h1")).to_have_text("This phone is the reader of seat 2")
+    expect(screen.locator("#seats .s-ok")).to_have_count(2)
+    cards = ["3333", "1111", "3121"]
+    server.app.tags.change(
+        forget=[], save=[Tag(uid, "xactika", card) for uid, card in zip(UIDS, cards, strict=True)]
+    )
+    match_id = server.start(xactika.header(2))
+    server.send(match_id, xactika.START)
+    for seq, (seat, uid) in enumerate(zip((0, 1, 0), UIDS, strict=True), 2):
+        touch(phones[seat], uid)
+        wait_until(lambda seq=seq: server.result(match_id)["seq"] == seq)
+    laid = [entry.event for entry in server.store.entries(server.store.summary(match_id))][1:]
+    assert [(event.seat, event.card) for event in laid] == list(zip((0, 1, 0), cards, strict=True))
 
 
 def test_a_browser_without_web_nfc_says_so_and_does_not_spend_the_code(server, visit):

@@ -22,6 +22,8 @@ _HINT_AFTER_S = 1.5
 _OVERDUE_AFTER_S = 5.0
 # The judge looks back this far from the start of a turn.
 _LOOKS_BACK_S = 2.0
+# A hasty player is early by a moment. With swapped cables a card is early by someone's whole turn.
+_FAR_TOO_EARLY_S = 1.0
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class MatsView:
     missed: int | None = None
     # Who has laid another card in place of one that had counted.
     changed_mind: int | None = None
+    seems_swapped: bool = False
 
     @property
     def asks(self) -> bool:
@@ -66,6 +69,8 @@ class SeatPlay:
         self._expected = Expected()
         self._turn_began_s = 0.0
         self._counted: dict[int, Stay] = {}
+        # For each card of the last two tricks, whether it came long before its turn.
+        self._came_early: list[bool] = []
         self._laying: Stay | None = None
         self._missed_since_s: float | None = None
         self._judge: MatJudge | None = None
@@ -88,6 +93,7 @@ class SeatPlay:
     def use_readers(self, seats: frozenset[int]) -> None:
         self._readers = seats
         self._mats = Mats()
+        self._came_early = []
         self._dead = tuple(sorted(seats))
         self._start_afresh()
 
@@ -107,6 +113,7 @@ class SeatPlay:
             stay.is_fresh &= self._may_count(stay)
 
     def lay_out(self, match: Match) -> None:
+        self._came_early = []
         self._follow(match)
         self._start_afresh()
 
@@ -121,6 +128,7 @@ class SeatPlay:
             self.exchange = None if is_settled else self.exchange
         if (laid := self._laying) and not laid.is_playable:
             self._laying = None
+            self._note_order(laid)
             self._counted = {seat: stay for seat, stay in self._counted.items() if seat != laid.seat}
             self._counted[laid.seat] = laid
             self._begin_turn(max(self._turn_began_s, laid.first_read_s))
@@ -187,7 +195,14 @@ class SeatPlay:
             needs_winner=judge.needs_winner,
             missed=judge.missed_seat if is_missed else None,
             changed_mind=self.exchange.seat if self.exchange else None,
+            seems_swapped=any(self._came_early[: -self._seats]) and any(self._came_early[-self._seats :]),
         )
+
+    def _note_order(self, laid: Stay) -> None:
+        waits_s = (stay.first_read_s - laid.first_read_s for stay in self._counted.values())
+        self._came_early = [*self._came_early, max(waits_s, default=0) >= _FAR_TOO_EARLY_S][
+            -2 * self._seats :
+        ]
 
     def _follow(self, match: Match) -> None:
         self._match = match
