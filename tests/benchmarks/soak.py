@@ -1,4 +1,4 @@
-"""A long evening that goes wrong. Run: python -m tests.benchmarks.soak"""
+"""A long evening that goes wrong. Run: python -m tests.benchmarks.soak [KILLS [CALM_MINUTES]]"""
 
 import os
 import statistics
@@ -7,35 +7,43 @@ import tempfile
 import time
 from contextlib import closing
 
-from tests.support.soak import Soak
+from tests.support.soak import FAULTS, Soak
 
-KILLED_MATCHES = 100
-# A server that is killed in every match has no time to grow, so one server plays the rest.
-CALM_MATCHES = 100
-WARM_UP_MATCHES = 20
+PHONES_AT_A_TABLE = 10
+LIFE_S = (1, 9)
+SAMPLES = 100
 FLAT_WITHIN_MB = 10
 
 
-def main():
+def main(kills=100, calm_minutes=8):
     started_s = time.monotonic()
+    rss_mb = []
     with tempfile.TemporaryDirectory() as folder:
         os.environ["TABLEKEEPER_HOME"] = folder
-        with closing(Soak(seed=1)) as soak:
-            for number, kills in enumerate([1] * KILLED_MATCHES + [0] * CALM_MATCHES, 1):
-                soak.play(kills)
-                print(f"match {number}: {soak.rss_mb[-1]:.0f} MB", file=sys.stderr)
+        with closing(Soak(seed=1, phones=PHONES_AT_A_TABLE)) as soak:
+            for number in range(1, int(kills) + 1):
+                soak.play_for(soak.draw.uniform(*LIFE_S))
+                soak.kill()
+                print(f"kill {number}, matches {[table.finished for table in soak.tables]}", file=sys.stderr)
+            # A server that is killed every few seconds has no time to grow, so the last one plays on.
+            for _ in range(SAMPLES):
+                soak.play_for(60 * calm_minutes / SAMPLES)
+                rss_mb.append(soak.rss_mb())
         counts = soak.audit()
     for name, count in sorted(counts.items()):
         print(f"{name}: {count}")
-    calm_mb = soak.rss_mb[KILLED_MATCHES + WARM_UP_MATCHES :]
-    early_mb = statistics.median(calm_mb[:20])
-    late_mb = statistics.median(calm_mb[-20:])
-    print(f"memory in the 20 matches after warming up (baseline): {early_mb:.1f} MB")
-    print(f"memory in the last 20: {late_mb:.1f} MB")
+    fifths_mb = [
+        statistics.median(rss_mb[start:][: SAMPLES // 5]) for start in range(0, SAMPLES, SAMPLES // 5)
+    ]
+    print(
+        "memory in each fifth of the calm, MB (the second is the baseline):", *map("{:.1f}".format, fifths_mb)
+    )
     print(f"minutes: {(time.monotonic() - started_s) / 60:.0f}")
-    faults = counts["events lost"] + counts["logs that differ"] + counts["results that differ"]
-    return 1 if faults or late_mb > early_mb + FLAT_WITHIN_MB else 0
+    is_idle = not all(table.finished for table in soak.tables)
+    return int(
+        any(counts[name] for name in FAULTS) or is_idle or fifths_mb[-1] > fifths_mb[1] + FLAT_WITHIN_MB
+    )
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(*map(float, sys.argv[1:])))
