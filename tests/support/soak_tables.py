@@ -226,7 +226,7 @@ class HandsTable(SoakTable):
                 "entries from another table " + ("refused" if answer.status_code == 403 else "taken")
             )
             self.send(event, seq, self.phones[seat].client, "a phone")
-        self.soak.over.wait(0.1)
+        self.soak.over.wait(0.02 if event.do == "deal" else 0.1)
 
 
 class MatsTable(SoakTable):
