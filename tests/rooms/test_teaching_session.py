@@ -16,9 +16,10 @@ from tablekeeper.devices.camera.settings import CameraSettings
 from tablekeeper.rooms import syllabus
 from tablekeeper.rooms.draft import Draft, DraftFolder
 from tablekeeper.rooms.recheck import Recheck, guidance
+from tablekeeper.rooms.self_check import weak_pieces
 from tablekeeper.rooms.shelf import ProfileFile, Room
 from tablekeeper.rooms.teaching_session import TeachingSession
-from tablekeeper.vision import Lesson, make_layout
+from tablekeeper.vision import Lesson, Referee, make_layout, teach
 
 SCENE = Scene(("dresser", "いす"))
 ROOM = {"width_mm": WIDTH_MM, "depth_mm": DEPTH_MM, "corners_px": corners_px(), "pieces": SCENE.names}
@@ -144,15 +145,11 @@ def test_a_draft_asks_again_only_for_a_picture_that_is_damaged():
 
 
 def test_more_is_asked_only_of_a_piece_whose_fall_goes_unseen(room):
-    lesson = (
-        bare_lesson()
-        .with_picture("dresser/spot", SPOT)
-        .with_picture("dresser/lying-1", posed("dresser/lying-1"))
-    )
+    lesson = bare_lesson().with_picture("dresser/spot", SPOT).with_picture("いす/spot", posed("いす/spot"))
+    fallen = teach(lesson.with_picture("いす/lying-1", posed("いす/lying-1")))
+    assert weak_pieces(Referee(fallen), ["いす"]) == ([], [])
     # A chair that stands in its picture of lying is like one that looks the same either way.
-    lesson = lesson.with_picture("いす/spot", posed("いす/spot")).with_picture(
-        "いす/lying-1", posed("いす/standing-1")
-    )
+    lesson = lesson.with_picture("いす/lying-1", posed("いす/standing-1"))
     session = TeachingSession(Draft(lesson, (), tuple(lesson.files)), folder(), room, CLOCK)
     assert (learnt(session, room).view, session.prompt.progress) == ("いす/standing-1", (6, 8))
     assert room.profiles.path.exists()
