@@ -151,7 +151,7 @@ def test_more_is_asked_only_of_a_piece_whose_fall_goes_unseen(room):
     # A chair that stands in its picture of lying is like one that looks the same either way.
     lesson = lesson.with_picture("いす/lying-1", posed("いす/standing-1"))
     session = TeachingSession(Draft(lesson, (), tuple(lesson.files)), folder(), room, CLOCK)
-    assert (learnt(session, room).view, session.prompt.progress) == ("いす/standing-1", (6, 8))
+    assert (learnt(session, room).view, session.prompt.progress) == ("いす/standing-1", (5, 7))
     assert room.profiles.path.exists()
     assert folder().read().wanted == ("いす/standing-1", "いす/lying-2")
 
