@@ -1,4 +1,4 @@
-"""Filmed deliveries through the real server, a third of them faulty.
+"""Filmed deliveries through the real server, a third of them faulty. The totals follow each room.
 
 python -m tests.benchmarks.deliveries SEED... [--solids FOLDER] [--each N]
 """
@@ -58,7 +58,7 @@ def main():
                         outcomes.append(outcome)
                         if outcome.is_paid != (outcome.fault is None):
                             print(f"  {outcome}", flush=True)
-    report(outcomes)
+        report(outcomes)
 
 
 if __name__ == "__main__":

@@ -87,6 +87,14 @@ def test_a_useless_picture_is_named_with_its_reason(room, profile, name, shows, 
     assert refusal.value.picture == name
 
 
+def test_a_useless_picture_that_the_room_can_do_without_is_named_and_left_out(room, profile):
+    lesson = only(profile.lesson, "empty", "carpet", "dresser/spot", "chair/spot", "chair-2/spot")
+    useless = []
+    learnt = teach(lesson.with_picture("chair/lying-1", room.picture({})), on_useless=useless.append)
+    assert [error.picture for error in useless] == ["chair/lying-1"]
+    assert (len(learnt.pieces["chair"].lying), "chair/lying-1" in learnt.lesson.files) == (0, True)
+
+
 def test_a_piece_that_is_forgotten_must_be_shown_again(profile):
     lesson = profile.lesson.without_pictures_of("chair")
     assert (lesson.missing(), len(lesson.views("chair-2", "standing"))) == (["chair/spot"], 3)

@@ -1,13 +1,13 @@
 """Learns a room from a lesson."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from tablekeeper.core.errors import InputError
 from tablekeeper.core.words import Text
-from tablekeeper.vision.arrays import Array, Picture
+from tablekeeper.vision.arrays import Picture
 from tablekeeper.vision.carpet import Carpet, learn_carpet
 from tablekeeper.vision.crops import CELL_PX
 from tablekeeper.vision.floor import MEAN_SIDE_PX
@@ -28,11 +28,16 @@ class BadPictureError(InputError):
         self.picture = picture
 
 
-def teach(lesson: Lesson, on_picture: Callable[[], None] = lambda: None, grey: bool = False) -> Profile:
+def teach(
+    lesson: Lesson,
+    on_picture: Callable[[], None] = lambda: None,
+    on_useless: Callable[[BadPictureError], None] = lambda error: None,
+    grey: bool = False,
+) -> Profile:
     """Learns a room, calling `on_picture` as it goes through the lesson. Nothing is trained.
 
     With `grey`, or if any picture is grey, it learns without colour. Raises BadPictureError for a picture
-    that is missing or must be taken again.
+    that is missing or must be taken again. One that the room can do without goes to `on_useless` instead.
     """
     for name in lesson.missing():
         text = Text('The picture "{name}" is missing. Add it, as {name}.jpg.', name=name)
@@ -40,7 +45,7 @@ def teach(lesson: Lesson, on_picture: Callable[[], None] = lambda: None, grey: b
     teacher = _Teacher(
         lesson, on_picture, grey or any(is_grey(lesson.picture(name)) for name in lesson.files)
     )
-    pieces = {name: teacher.piece(name) for name in lesson.layout.pieces}
+    pieces = {name: teacher.piece(name, on_useless) for name in lesson.layout.pieces}
     return Profile(lesson, teacher.room.carpet, pieces, teacher.grey)
 
 
@@ -66,17 +71,19 @@ class _Teacher:
             raise BadPictureError("empty", text)
         self.room.carpet = self._carpet() if "carpet" in lesson.files else self._unannounced_carpet()
 
-    def piece(self, name: str) -> Piece:
-        views = self._lesson.views
-        on_spot = [self._shown(view) for view in (*views(name, "spot"), *views(name, "open"))]
+    def piece(self, name: str, on_useless: Callable[[BadPictureError], None]) -> Piece:
+        def further(kind: str) -> Iterator[Shown]:
+            for view in self._lesson.views(name, kind):
+                try:
+                    yield self._shown(view)
+                except BadPictureError as error:
+                    on_useless(error)
+
+        on_spot = [self._shown(f"{name}/spot"), *further("open")]
         upright, lying = (
-            [self._described(view) for view in views(name, kind)] for kind in ("standing", "lying")
+            [describe(scene, [thing]) for scene, thing in further(kind)] for kind in ("standing", "lying")
         )
         return learn_piece(on_spot, upright, lying)
-
-    def _described(self, name: str) -> Array:
-        scene, thing = self._shown(name)
-        return describe(scene, [thing])
 
     def _picture(self, name: str) -> Picture:
         self._on_picture()

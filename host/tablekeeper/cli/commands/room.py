@@ -59,9 +59,13 @@ def _teach_from(folder: Path) -> vision.Profile:
         tell(Text("Learning the room…"))
         with progress_bar() as progress:
             task = progress.add_task("", total=len(lesson.files))
-            return vision.teach(lesson, lambda: progress.advance(task))
+            return vision.teach(lesson, lambda: progress.advance(task), _tell_of_useless)
     except vision.BadPictureError as error:
         raise InputError(Text("{source}: {problem}", source=folder, problem=error.text)) from error
+
+
+def _tell_of_useless(error: vision.BadPictureError) -> None:
+    tell(Text("{problem} Until then the room is learnt without it.", problem=error.text))
 
 
 @app.command()
