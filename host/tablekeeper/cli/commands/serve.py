@@ -1,7 +1,9 @@
 """`tablekeeper serve`."""
 
+import ctypes
 import gc
 import os
+import platform
 import sys
 import threading
 from collections.abc import Iterator
@@ -19,6 +21,7 @@ from tablekeeper.core.locks import is_serving
 from tablekeeper.core.words import Text
 
 app = typer.Typer()
+_M_ARENA_MAX = -8
 
 
 @app.command()
@@ -38,6 +41,7 @@ def serve(
         tell(Text("tablekeeper is running already. Its own window has the page's address."))
         _open_browser(f"http://127.0.0.1:{port}/")
         return
+    _share_one_heap()
     with ExitStack() as opened:
         with _loading():
             from tablekeeper.app.assembly import open_app
@@ -64,6 +68,12 @@ def serve(
             threading.Thread(target=_open_browser, args=[address], name="browser", daemon=True).start()
         with suppress(KeyboardInterrupt):
             server.run([listener])
+
+
+def _share_one_heap() -> None:
+    """glibc gives threads heaps of their own, and each would keep the room that its pictures once took."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 @contextmanager
