@@ -40,8 +40,7 @@ def softmax(logits: Array) -> Array:
 @cache
 def _session(network: Network) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
-    # One thread leaves the others to the table. An arena would keep the memory of the largest picture.
+    # One thread leaves the others to the table.
     options.intra_op_num_threads = 1
-    options.enable_cpu_mem_arena = False
     weights = (_WEIGHTS / f"{network}.onnx").read_bytes()
     return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
