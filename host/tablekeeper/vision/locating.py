@@ -18,7 +18,8 @@ _BARELY_FOUND = 0.2
 _LEAST_IN_FRAME = 0.95
 _REMOUNT_REACH_PX = 90
 _GRID_PX = 8
-_FEATURE_WIDTH_PX = 800
+# SIFT takes some 200 bytes a pixel, which makes it the peak of the memory.
+_FEATURE_WIDTH_PX = 680
 
 
 @dataclass(frozen=True)
