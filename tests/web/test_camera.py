@@ -62,6 +62,19 @@ def test_the_virtual_people_deliver_under_the_camera_and_reach_the_end(monkeypat
         assert holds[-2:] == [True, False]
 
 
+def test_the_virtual_people_decide_what_the_camera_leaves_to_them(monkeypatch, short_waits):
+    monkeypatch.setattr("tablekeeper.app.virtual_carry._CLEAN_CARRIES", 1)
+    monkeypatch.setattr("tablekeeper.vision.referee._PAYOUT_CONFIDENCE", 2)
+    monkeypatch.setattr("tablekeeper.games.packen_wirs.virtual._CLEAN_CARRIES", 1)
+    with application(bench=True) as server:
+        match_id = server.start(header(["chair"], ["sofa"]))
+        server.send(match_id, ARRIVE, HELPER)
+        server.client.post("/page/virtual/play", json={"pause_s": 0.3})
+        wait_until(lambda: server.loop.snapshot.stored.match.outcome.finished)
+        assert server.result(match_id)["scores"] == [PAY, PAY, 0]
+        assert "camera" not in sources(server, match_id)[0]
+
+
 def test_a_video_of_a_delivery_pays_in_a_real_match(tmp_path, short_waits):
     room = BenchRoom()
     path = tmp_path / "配達.avi"

@@ -120,13 +120,16 @@ class VirtualTable:
 
     def _act(self, stored: StoredMatch, pending: object) -> None:
         match = stored.match
+        source = Source("player", simulated=True)
         match match.game.act(match.state, pending, stored.uuid):
             case Card(card):
                 self.put_down(card)
+            case Press() if (view := self._loop.snapshot.camera) and view.has_doubts:
+                ok = not any(put.fall for put in self.rig.room.scene.puts.values())
+                self._loop.post(lambda table: table.give_verdict(stored.id, ok, source, after=match.seq))
             case Press(button):
                 self.rig.press(button)
             case Event() as event:
-                source = Source("player", simulated=True)
                 self._loop.post(lambda table: table.submit(stored.id, event, source, after=match.seq))
 
     def _await_effect(self, seen: Snapshot, stop: threading.Event) -> None:

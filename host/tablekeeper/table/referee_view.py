@@ -41,3 +41,9 @@ class RefereeView:
     rulings: Mapping[bool, Ruling] = field(default_factory=dict)
     # A blinking LED would look like movement in the box.
     holds_lights: bool = False
+
+    @property
+    def has_doubts(self) -> bool:
+        """Whether OK alone is refused, since it would mean success."""
+        is_uneasy = self.mood != "plain" or self.warning is not None
+        return bool(self.rulings) and self.proposal is None and is_uneasy

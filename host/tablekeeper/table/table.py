@@ -347,10 +347,9 @@ class Table:
         if view.proposal is not None:
             self.give_verdict(stored.id, view.proposal, source)
             return True
-        if has_doubts := bool(view.rulings) and (view.mood != "plain" or view.warning is not None):
-            # To the game, OK alone would mean success.
+        if view.has_doubts:
             self._refuse(Text("The camera has doubts about this carry. Press up or down first, then OK."))
-        return has_doubts
+        return view.has_doubts
 
     def _picture_for(self, match: Match, event: Event) -> bytes | None:
         """The camera's picture goes with a verdict, whoever gave it."""
