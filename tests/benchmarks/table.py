@@ -122,7 +122,9 @@ def tag_to_led_ms(folder):
         times_ms = []
         link = lambda on_health, _: LedLink(UNDIMMED, on_health, ports=board.ports)  # noqa: E731
         readers = {"reader": rig.pad.open_reader}
-        server.hosted.supervisor.use(Hardware(rig.tags, readers, link, on_read=rig.lift_at_the_beep))
+        server.hosted.supervisor.use(
+            Hardware(rig.tags, readers, open_lights=link, on_read=rig.lift_at_the_beep)
+        )
         wait_until(lambda: server.loop.snapshot.has_working("lights"))
         # With nothing blinking, the first change on the strip is the card's doing.
         server.devices.lights.hold(True)

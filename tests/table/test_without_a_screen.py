@@ -32,7 +32,9 @@ class Rig(BenchTable):
         self.board = board
         self.shutdowns = []
         self.uids = dict(UIDS)
-        hardware = Hardware(self.tags, {}, self._open_lights, self._open_panel, shut_down=self._off)
+        hardware = Hardware(
+            self.tags, {}, open_lights=self._open_lights, open_panel=self._open_panel, shut_down=self._off
+        )
         self.devices = Devices(hardware, self.loop, self.pad.clock)
 
     def _open_lights(self, on_health, _):
