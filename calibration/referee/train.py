@@ -17,6 +17,7 @@ from numpy.random import Generator
 from torch import Tensor, nn
 
 from calibration.referee import losses, models
+from calibration.referee.restore import restore
 from calibration.referee.samples import StoredRoom
 
 Task = tuple[
@@ -61,18 +62,18 @@ def train(
     peak: float = 1,
     bfloat16: bool = False,
 ) -> nn.ModuleDict:
-    """`start` is a checkpoint to go on from, and `peak` scales the learning rates."""
+    """`start` is a folder of exported weights to go on from, and `peak` scales the learning rates."""
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
     kinds, batch_losses = TASKS[name]
     networks = nn.ModuleDict({part: kind() for part, kind in kinds.items()})
-    if start:
-        networks.load_state_dict(torch.load(start))
-        # The recogniser's batches have two rooms, so their statistics tell it things that play will not.
-        # A second run keeps the normalisation fixed, as it is in play.
-        networks.eval()
-    networks.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     rooms = [StoredRoom(path.parent) for path in sorted(data.glob("*/labels.npz"))]
+    if start:
+        restore(networks, start, lambda: batch_losses(networks, rooms, rng))
+        # The recogniser's batches have two rooms, so their statistics tell it things that play will not.
+        # A second run keeps its normalisation fixed, as it is in play.
+        networks.train(name != "recogniser")
+    networks.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     filters = {weight for weight in networks.parameters() if weight.ndim == 4 and len(weight) >= 16}
     muon = _Muon(weight for weight in networks.parameters() if weight in filters)
     adam = torch.optim.AdamW(

@@ -5,6 +5,7 @@ import torch
 
 from calibration.referee import dataset, library, train
 from calibration.referee.export import export
+from calibration.referee.samples import StoredRoom
 from tablekeeper.vision import networks
 
 
@@ -28,6 +29,18 @@ def test_a_training_step_moves_every_weight_and_exports_what_the_referee_runs(da
         assert [(slot.name, slot.shape) for slot in exported.get_inputs()] == [
             (slot.name, slot.shape) for slot in shipped.get_inputs()
         ]
+
+
+@pytest.mark.parametrize("name", train.TASKS)
+def test_a_training_goes_on_from_just_what_was_exported(data, tmp_path, name):
+    torch.set_num_threads(1)
+    first = train.train(name, data, 2)
+    export(first.state_dict(), tmp_path)
+    again = train.train(name, data, 0, seed=1, start=tmp_path)
+    batch_losses, rooms = train.TASKS[name][1], [StoredRoom(data / "1")]
+    with torch.no_grad():
+        before, after = (batch_losses(each, rooms, np.random.default_rng(0)) for each in (first, again))
+    torch.testing.assert_close(after, before, rtol=1e-3, atol=1e-4)
 
 
 def test_a_seed_gives_the_same_training_pictures_again(data, tmp_path):
