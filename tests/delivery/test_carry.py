@@ -80,6 +80,33 @@ def test_a_second_look_that_disagrees_does_not_pay():
     assert watch.words[0] == "The camera is unsure. The table decides."
 
 
+def standing(verdict, name, state, x_mm=1.0, turn_deg=2.0):
+    piece = replace(verdict.pieces[name], state=state, offset_mm=(x_mm, 0.0), turn_deg=turn_deg)
+    return replace(verdict, pieces={**verdict.pieces, name: piece})
+
+
+@pytest.mark.parametrize("before", ["placed", "unsure"])
+def test_a_doubt_about_an_earlier_piece_that_has_not_moved_holds_up_no_payout(before):
+    assert Watch().show(standing(EMPTY, "sofa", before), LANDED, standing(PLACED, "sofa", "unsure", 1.8, 4))
+
+
+@pytest.mark.parametrize(
+    ("first", "last"),
+    [
+        (standing(EMPTY, "sofa", "placed"), standing(PLACED, "sofa", "unsure", x_mm=4)),
+        (standing(EMPTY, "sofa", "placed"), standing(PLACED, "sofa", "unsure", turn_deg=-4)),
+        (standing(EMPTY, "sofa", "placed"), standing(PLACED, "sofa", "open")),
+        (standing(EMPTY, "sofa", "placed"), seen(piano="placed", sofa="unsure")),
+        (standing(EMPTY, "sofa", "open"), standing(PLACED, "sofa", "unsure")),
+        (standing(LANDED, "sofa", "unsure"), standing(PLACED, "sofa", "unsure")),
+        (EMPTY, standing(PLACED, "piano", "unsure")),
+    ],
+    ids=["shifted", "turned", "opened", "not found upright", "open before", "not seen before", "carried"],
+)
+def test_any_other_doubt_about_a_piece_does(first, last):
+    assert not Watch().show(first, last, last)
+
+
 @pytest.mark.parametrize(("view", "for_s"), [("blocked", 60), ("lost", 1)])
 def test_a_view_that_is_not_clear_changes_nothing(view, for_s):
     watch = Watch()

@@ -11,7 +11,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
-from tablekeeper.delivery import mishaps
+from tablekeeper.delivery import mishaps, neighbours
 from tablekeeper.delivery.notes import Doubt, Notes
 from tablekeeper.games.camera import DeliveryRequest
 
@@ -176,12 +176,21 @@ def step(carry: Carry, observation: Observation) -> Carry:
 
 def _judged(carry: Carry, seen: Judged) -> Carry:
     is_second_look = carry.pays_at_s is not None and seen.at_s >= carry.pays_at_s
-    carry = replace(carry, verdict=seen.verdict, has_looked_again=is_second_look)
-    carry = _timing_gaps(carry, seen)
+    carry = _timing_gaps(replace(carry, has_looked_again=is_second_look), seen)
     if seen.verdict.view != "clear":
-        return carry
-    noted = _taking_notes(replace(carry, last_clear=seen.verdict, picture=seen.picture), seen.verdict)
+        return replace(carry, verdict=seen.verdict)
+    carry = _noting_neighbours(carry, seen.verdict)
+    verdict = neighbours.with_unmoved_placed(seen.verdict, carry.notes.neighbours)
+    noted = _taking_notes(replace(carry, verdict=verdict, last_clear=verdict, picture=seen.picture), verdict)
     return replace(noted, has_seen_box=True, joined_late=False)
+
+
+def _noting_neighbours(carry: Carry, verdict: "Verdict") -> Carry:
+    load = [piece.state for name, piece in verdict.pieces.items() if name in carry.request.carried]
+    has_begun = carry.notes.arrived or any(state != "absent" for state in load)
+    if carry.request.stage == "in_carry" and has_begun:
+        return carry
+    return _noting(carry, neighbours=neighbours.poses_on_spots(verdict, carry.request.delivered))
 
 
 def _glimpsed(carry: Carry, seen: Glimpsed) -> Carry:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from tablekeeper.core import files, home
 from tablekeeper.core.errors import TablekeeperError
+from tablekeeper.delivery.neighbours import Pose
 from tablekeeper.games.camera import CameraPart
 from tablekeeper.games.values import Event, Undo
 from tablekeeper.records.match import Match
@@ -35,6 +36,8 @@ class Notes(BaseModel):
     away: frozenset[str] = frozenset()
     arrived: frozenset[str] = frozenset()
     landed: frozenset[str] = frozenset()
+    # How the earlier pieces stood before the load came in.
+    neighbours: dict[str, Pose] = {}
     # When the camera could last tell.
     carpet_is_straight: bool = False
 
