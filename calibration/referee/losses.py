@@ -57,23 +57,23 @@ def spot_losses(
             samples.append(sample)
     batch = _stacked(samples)
     inputs = (batch[name] for name in ("taught", "seen", "masks", "leans", "zoom"))
-    logits, motion, matches, heights, faults = networks["spot_checker"](*inputs)
+    logits, motion, chosen, matches, heights, faults = networks["spot_checker"](*inputs)
     state_losses = functional.cross_entropy(logits, batch["label"], ignore_index=UNLABELLED, reduction="none")
     hard += [samples[first_new + number] for number in state_losses[first_new:].topk(12).indices.tolist()]
     followed = batch["followed"][:, None]
     on_piece = (batch["masks"][:, 0].flatten(1) > 0.7) * followed
     side = batch["flow"].shape[2]
     cells = torch.cartesian_prod(torch.arange(side), torch.arange(side)).flip(1).T
-    target = (cells + batch["flow"].flatten(2)).clamp(0, side - 1.001)
+    target = (cells + batch["flow"].flatten(2)).take_along_dim(chosen, 2).clamp(0, side - 1.001)
     corners = target.long()[..., None] + torch.tensor([[0, 1, 0, 1], [0, 0, 1, 1]])[:, None]
     shares = (1 - (corners - target[..., None]).abs()).prod(dim=1)
-    chosen = matches.gather(2, corners[:, 1] * side + corners[:, 0])
+    right = matches.gather(2, corners[:, 1] * side + corners[:, 0])
     error = (motion - batch["motion"]).abs() * torch.tensor([1, 1, 20])
     return {
         "state": state_losses.mean(),
         "faults": 2
         * _mean(_cross_entropy(faults, batch["faults"].flatten(2)), batch["fault_weights"].flatten(2)),
-        "matches": 0.5 * _mean(-((chosen + 1e-4).log() * shares).sum(dim=2), on_piece),
+        "matches": 0.5 * _mean(-((right + 1e-4).log() * shares).sum(dim=2), on_piece.gather(1, chosen[:, 0])),
         "motion": 0.3 * _mean(error, followed),
         "height": 0.05 * _mean((heights[:, 0] - batch["heights"].flatten(1)).abs(), on_piece),
     }

@@ -9,6 +9,8 @@ from tablekeeper.vision.networks import DESCRIPTION_SIZE, EVIDENCE_SIZE
 
 TURN_STEPS = RING_ANGLES // 2
 _SPOT_CELLS = SPOT_CROP_PX // CELL_PX
+_MATCHED_CELLS = 144
+"""Of a crop's 400. That holds 99 taught pieces in 100, and the rest lose only cells of their edge."""
 _RING_CHANNELS = 24
 _IDENTITY_CHANNELS = DESCRIPTION_SIZE - _RING_CHANNELS * TURN_STEPS - 1
 
@@ -69,15 +71,19 @@ class SpotChecker(nn.Module):
 
     It gives the logits of same, door differs and other; and the piece's motion about the crop's middle,
     in pixels and radians. The rest is for the training, which learns far faster from an answer for each cell:
-    its matches, its height, and the logits that it differs and that it is an open door.
+    which are matched and to what, its height, and the logits that it differs and that it is an open door.
     """
 
     def __init__(self) -> None:
         super().__init__()
         self.features = nn.Sequential(_layer(3, 16, 4, 2), _layer(16, 48, 4, 2), _Residual(_layer(48, 48)))
         self.keys = nn.Conv2d(48, 32, 1)
-        self.compare = nn.Sequential(_layer(3 * 48 + 13, 48, 1), _Residual(_layer(48, 48)))
-        self.summary = nn.Sequential(_layer(48, 48, 3, 2), _Residual(_layer(48, 48, dilation=2)))
+        self.compare = nn.Sequential(
+            _layer(3 * 48 + 13, 48, 1), *(_Residual(_layer(48, 48)) for _ in range(2))
+        )
+        self.summary = nn.Sequential(
+            _layer(48, 48, 3, 2), *(_Residual(_layer(48, 48, dilation=step)) for step in (2, 1))
+        )
         self.per_cell = nn.Sequential(_layer(48, 32, 1), nn.Conv2d(32, 4, 1))
         self.head = nn.Sequential(nn.Linear(3 * 48 + 6 + 3, 64), nn.SiLU(), nn.Linear(64, 6))
         steps = torch.arange(_SPOT_CELLS) - (_SPOT_CELLS - 1) / 2
@@ -92,10 +98,12 @@ class SpotChecker(nn.Module):
         own, live = features.flatten(2).chunk(2)
         mask, live_mask = masks.flatten(2).chunk(2, dim=1)
         keys, live_keys = functional.normalize(self.keys(features), dim=1).flatten(2).chunk(2)
-        matches = torch.baddbmm(self.nearness, 20 * keys.transpose(1, 2), live_keys).softmax(dim=2)
+        chosen = mask.topk(_MATCHED_CELLS, dim=2).indices
+        chosen_keys = keys.gather(2, chosen.expand(-1, keys.shape[1], -1)).transpose(1, 2)
+        matches = torch.baddbmm(self.nearness[chosen[:, 0]], 20 * chosen_keys, live_keys).softmax(dim=2)
         cells = self.cells.expand(live.shape[0], -1, -1)
         values = torch.cat([live, live_keys, cells, live_mask], dim=1)
-        fetched = (matches @ values.transpose(1, 2)).transpose(1, 2)
+        fetched = values.scatter(2, chosen.expand(-1, values.shape[1], -1), values @ matches.transpose(1, 2))
         matched, matched_keys, places, matched_mask = fetched.split([48, 32, 2, 1], dim=1)
         flow = places - cells
         likeness = [4 * (keys * other).sum(dim=1, keepdim=True) - 3 for other in (matched_keys, live_keys)]
@@ -141,7 +149,7 @@ class SpotChecker(nn.Module):
         strays = fitted.abs() * fitted.new_tensor([0.5, 0.5, 4])
         logits, correction = self.head(torch.cat([*pooled, strays], dim=1)).chunk(2, dim=1)
         motion = fitted * (1 + 0.3 * correction) * fitted.new_tensor([CELL_PX, CELL_PX, 1])
-        return 2 * logits, motion, matches, heights, faults
+        return 2 * logits, motion, chosen, matches, heights, faults
 
     def _rigid_fit(self, flow: Tensor, weights: Tensor) -> Tensor:
         """The shift and the small turn that explain the flow best."""

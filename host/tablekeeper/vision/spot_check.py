@@ -12,6 +12,7 @@ from tablekeeper.vision.scene import Scene
 
 _HOPELESS_LOG_ODDS = -4.5
 _SURE_LOG_ODDS = 3.5
+_MIRRORS = ((1, 1), (-1, -1), (1, -1), (-1, 1))
 
 
 @dataclass(frozen=True)
@@ -35,29 +36,30 @@ def check(piece: Piece, scene: Scene, foot: Array, turn_rad: float) -> Standing:
 
 
 def _look(piece: Piece, scene: Scene, frame: Frame, closely: bool) -> Standing:
-    """A close look adds the same crops turned half round, as a second opinion, and the open view."""
+    """A close look adds the open view, and takes further opinions from the same crops mirrored."""
     seen = scene.spot_planes(frame)
     furniture = frame.cut_mask(scene.detection.furniture)
-    pairs = [(0, 1), (0, -1), (1, 1)][: len(piece.crops) + 1 if closely else 1]
+    pairs = [(0, *mirror) for mirror in _MIRRORS[: None if closely else 1]]
+    pairs += [(1, *mirror) for mirror in _MIRRORS[:2] if closely and len(piece.crops) > 1]
     inputs = [
         (
-            piece.crops[view][:, ::way, ::way],
-            seen[:, ::way, ::way],
-            np.array([piece.crop_masks[view], furniture])[:, ::way, ::way],
-            way * np.array([piece.leans[view], frame.lean(scene.view.eye)]),
+            piece.crops[view][:, ::down, ::across],
+            seen[:, ::down, ::across],
+            np.array([piece.crop_masks[view], furniture])[:, ::down, ::across],
+            np.array([piece.leans[view], frame.lean(scene.view.eye)]) * [across, down],
             [frame.zoom],
         )
-        for view, way in pairs
+        for view, across, down in pairs
     ]
     logits, motions = networks.run("spot_checker", *map(np.array, zip(*inputs, strict=True)))
     same, door_differs, other = logits.T
-    views, ways = np.transpose(pairs)
+    views, across, down = np.transpose(pairs)
     # What differs from the open view is shut.
     open_log_odds = float(np.mean((door_differs - same) * (1 - 2 * views)))
     best = views == (open_log_odds > 0 and views.max())
     log_odds = float(np.mean((np.logaddexp(same, door_differs) - other)[best]))
-    turn_rad = frame.angle_rad + float(motions[best, 2].mean())
-    shift = (motions[:, :2] * ways[:, None])[best].mean(axis=0)
-    middle = frame.middle + frame.zoom * shift @ rotation(frame.angle_rad)
+    motion = (motions * np.column_stack([across, down, across * down]))[best].mean(axis=0)
+    turn_rad = frame.angle_rad + float(motion[2])
+    middle = frame.middle + frame.zoom * motion[:2] @ rotation(frame.angle_rad)
     foot = middle + (piece.foot - piece.frame.middle) @ rotation(turn_rad)
     return Standing(foot, turn_rad, log_odds, open_log_odds)
