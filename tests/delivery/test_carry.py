@@ -195,6 +195,27 @@ def test_between_still_views_only_what_stays_lying_is_a_fall(places, paid):
     assert (watch.carry.picture_for(False) == b"fall") is not paid
 
 
+@pytest.mark.parametrize(
+    ("places", "paid"),
+    [
+        ([0, 2, 1], True),
+        ([0, 2, 1, 3], False),
+        ([0, 2, None, 1, 3, 0], False),
+        ([0, None, 2, None, 1, None, 3, None, 0], True),
+        ([0, 6, 12, 18, 24, 30, 36], True),
+    ],
+    ids=["briefly", "for long", "with a miss", "now and then", "creeping along"],
+)
+def test_what_only_may_be_lying_must_stay_so_for_longer(places, paid):
+    watch = Watch()
+    watch.show(EMPTY)
+    for place in places:
+        watch.observe(
+            Glimpsed, glimpsed() if place is None else glimpsed(state="unsure", piano=place), b"fall"
+        )
+    assert watch.show(PLACED) is paid
+
+
 def test_a_lens_that_is_covered_by_something_moving_is_a_gap():
     watch = Watch()
     watch.show(EMPTY)

@@ -23,11 +23,9 @@ def square(x, y, side=40):
     return (x, y), (x + side, y), (x + side, y + side), (x, y + side)
 
 
-def glimpsed(view="blocked", **pixels_along):
+def glimpsed(view="blocked", state="toppled", **pixels_along):
     """These pieces lie, each so far along from one place."""
-    pieces = {
-        name: PieceVerdict("toppled", (), outline=square(300 + x, 200)) for name, x in pixels_along.items()
-    }
+    pieces = {name: PieceVerdict(state, (), outline=square(300 + x, 200)) for name, x in pixels_along.items()}
     return Verdict(view, square(160, 110, 560), None, pieces)
 
 

@@ -131,6 +131,24 @@ def test_glimpses_show_what_lies_while_a_stick_works_elsewhere_also_after_a_bump
     assert glimpse(cv2.blur(room.picture(puts), (150, 150)), puts).view == "lost"
 
 
+def test_a_lying_piece_is_glimpsed_under_sticks_that_move_and_not_under_ones_that_may_hold_it(room, referee):
+    lying = in_the_middle(room, 0, "back")
+    puts = {"dresser": lying}
+    room.rng = np.random.default_rng(1)
+    above, below = (
+        arrangements.reaching_in(room, np.array([lying.x, lying.y + side * 12]), side * 90, False, True)
+        for side in (-1, 1)
+    )
+    glimpse = referee.glimpser()
+    seen = [states(glimpse(room.picture(puts, extras=stick), puts)) for stick in (above, above, below)]
+    assert seen == [{}, {}, {"dresser": "unsure"}]
+
+
+def test_a_glimpsed_fall_counts_also_if_it_is_taken_for_a_piece_that_is_not_in_play(room, referee):
+    picture = room.picture({"dresser": in_the_middle(room, 0, "back")})
+    assert states(referee.glimpser()(picture, ["chair"])) == {"chair": "toppled"}
+
+
 def test_one_chair_does_not_count_for_two(room, referee):
     verdict = referee.judge(room.picture({"chair-2": room.spots["chair-2"]}), ["chair", "chair-2"])
     assert states(verdict) == {"chair": "absent", "chair-2": "placed"}

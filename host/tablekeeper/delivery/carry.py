@@ -44,7 +44,7 @@ class Judged:
 
 @dataclass(frozen=True)
 class Glimpsed:
-    """A frame between the still ones. Its verdict has only the pieces that lie untouched."""
+    """A frame between the still ones. Its verdict has only the pieces that lie, or may."""
 
     verdict: "Verdict"
     # None if it has no piece.
@@ -88,7 +88,7 @@ class Carry:
     verdict: "Verdict | None" = None
     last_clear: "Verdict | None" = None
     picture: bytes | None = None
-    last_glimpse: "Verdict | None" = None
+    suspicions: tuple[mishaps.Suspicion, ...] = ()
     # The spell for which the box has been out of sight, and the sum of those before it in this gap.
     unseen_since_s: float | None = None
     unseen_s: float = 0.0
@@ -194,11 +194,9 @@ def _noting_neighbours(carry: Carry, verdict: "Verdict") -> Carry:
 
 
 def _glimpsed(carry: Carry, seen: Glimpsed) -> Carry:
-    before = carry.last_glimpse
-    carry = replace(_timing_gaps(carry, seen), last_glimpse=seen.verdict)
-    if before is None or carry.notes.doubt or not (toppled := _toppled_in(carry, seen.verdict)):
-        return carry
-    lying = tuple(name for name in mishaps.lying_still(before, seen.verdict) if name in toppled)
+    suspicions = mishaps.suspicions_after(carry.suspicions, seen.verdict, _excused_in(carry, seen.verdict))
+    carry = replace(_timing_gaps(carry, seen), suspicions=suspicions)
+    lying = () if carry.notes.doubt else tuple(each.piece for each in suspicions if each.is_fall)
     # With sticks in the picture the referee is less sure, so it does not propose a failure.
     return _noting(carry, doubt="glimpsed", culprits=lying, evidence=seen.picture) if lying else carry
 
@@ -254,15 +252,15 @@ def _taking_notes(carry: Carry, verdict: "Verdict") -> Carry:
     )
 
 
-def _toppled_in(carry: Carry, verdict: "Verdict") -> tuple[str, ...]:
-    excused = carry.request.carried if carry.is_still_outside(verdict) else ()
-    return tuple(
-        name for name, piece in verdict.pieces.items() if piece.state == "toppled" and name not in excused
-    )
+def _excused_in(carry: Carry, verdict: "Verdict") -> tuple[str, ...]:
+    return carry.request.carried if carry.is_still_outside(verdict) else ()
 
 
 def _noting_mishaps(carry: Carry, verdict: "Verdict") -> Carry:
-    toppled = _toppled_in(carry, verdict)
+    excused = _excused_in(carry, verdict)
+    toppled = tuple(
+        name for name, piece in verdict.pieces.items() if piece.state == "toppled" and name not in excused
+    )
     gone = mishaps.gone_from(verdict, carry.request, carry.notes.arrived)
     if toppled and not gone and mishaps.may_be_stack_on_carpet(verdict, toppled, carry.request.carried):
         # It may as well be a fall, so it is neither proposed as one nor ever paid unasked.

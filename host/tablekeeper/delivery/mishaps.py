@@ -1,6 +1,7 @@
 """What a judged scene shows of a fall or a loss, and what only looks like one because it is a stack."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,22 @@ if TYPE_CHECKING:
 # As shares of the box's width. A fallen piece is low, so it does not lean this far over a wall.
 _OVER_THE_WALL = 0.03
 _SAME_PLACE = 0.02
+# Two glimpses of a piece that surely lies make a fall, or four of one that may.
+_WEIGHTS = {"toppled": 2, "unsure": 1}
+_WEIGHT_OF_A_FALL = 4
+
+
+@dataclass(frozen=True)
+class Suspicion:
+    """That a piece lies at one place. What tumbles or is carried does not stay there."""
+
+    piece: str
+    place_px: complex
+    weight: int
+
+    @property
+    def is_fall(self) -> bool:
+        return self.weight >= _WEIGHT_OF_A_FALL
 
 
 def is_stack_in_doorway(verdict: "Verdict", request: DeliveryRequest) -> bool:
@@ -50,15 +67,22 @@ def gone_from(verdict: "Verdict", request: DeliveryRequest, arrived: Collection[
     return tuple(name for name, state in states.items() if state == "absent" and name in due)
 
 
-def lying_still(before: "Verdict", now: "Verdict") -> tuple[str, ...]:
-    """The pieces that lie where one lay in the glimpse before. What tumbles or is carried does not."""
-    width_px = abs(complex(*now.corners_px[1]) - complex(*now.corners_px[0]))
-    places = [_middle(piece.outline) for piece in before.pieces.values()]
-    return tuple(
-        name
-        for name, piece in now.pieces.items()
-        if any(abs(_middle(piece.outline) - place) < _SAME_PLACE * width_px for place in places)
-    )
+def suspicions_after(
+    earlier: Sequence[Suspicion], glimpse: "Verdict", excused: Collection[str]
+) -> tuple[Suspicion, ...]:
+    """One grows with each glimpse that bears it out, and fades with each that does not."""
+    others = list(earlier)
+    grown = []
+    for name, piece in glimpse.pieces.items():
+        if name in excused:
+            continue
+        reach_px = _SAME_PLACE * abs(complex(*glimpse.corners_px[1]) - complex(*glimpse.corners_px[0]))
+        place_px = _middle(piece.outline)
+        near = (each for each in others if abs(each.place_px - place_px) < reach_px)
+        same = next(near, Suspicion(name, place_px, 0))
+        others = [each for each in others if each is not same]
+        grown.append(Suspicion(name, same.place_px, same.weight + _WEIGHTS[piece.state]))
+    return (*grown, *(replace(each, weight=each.weight - 1) for each in others if each.weight > 1))
 
 
 def _middle(outline: "Outline") -> complex:

@@ -44,14 +44,14 @@ class NotUpright:
     state: Literal["toppled", "absent", "unsure"]
     outline: Array = field(default_factory=lambda: np.empty((0, 2)))
     toppled: float = 0
-    """The probability of that, if it is the state."""
+    """The probability that it lies."""
 
 
 Finding = Upright | NotUpright
 
 
 def find_pieces(pieces: Mapping[str, Piece], expected: Collection[str], scene: Scene) -> dict[str, Finding]:
-    """Has every expected piece. The others are looked for too, so that they are not taken for those."""
+    """Has every expected piece, and any other that is found, which must not be taken for one of those."""
     names = list(pieces)
     candidates = gather(list(pieces.values()), scene)
     if not candidates:
@@ -73,7 +73,7 @@ def find_pieces(pieces: Mapping[str, Piece], expected: Collection[str], scene: S
             findings[name] = _finding(candidate, chances[number], pieces[name])
     # A thing that is no known piece may be or hide any of the rest.
     may_hide = any(least_odds[key] == _LEAST_ODDS_IF_SOLID for key in unexplained)
-    return {name: findings.get(name) or NotUpright("unsure" if may_hide else "absent") for name in expected}
+    return {**dict.fromkeys(expected, NotUpright("unsure" if may_hide else "absent")), **findings}
 
 
 def _least_odds(thing: Thing, scene: Scene) -> float:
@@ -103,7 +103,7 @@ def _finding(candidate: Candidate, chances: Array, piece: Piece) -> Finding:
     if states[TOPPLED] > _SURELY_TOPPLED:
         return NotUpright("toppled", outline, states[TOPPLED])
     if 1 - states[TOPPLED] < _SURELY_UPRIGHT:
-        return NotUpright("unsure", outline)
+        return NotUpright("unsure", outline, states[TOPPLED])
     likeness = candidate.likeness
     if standing and states[TURNED] > 0.5 and np.hypot(*thing.foot - piece.foot) < _ON_SPOT_PX:
         # It does not stand the taught way, so it stands the next likeliest.

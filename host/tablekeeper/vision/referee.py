@@ -11,6 +11,7 @@ from tablekeeper.core.names import folded
 from tablekeeper.core.words import Text
 from tablekeeper.vision.arrays import Array, Outline, Picture, Point, as_outline, transform
 from tablekeeper.vision.finding import Finding, NotUpright, Upright, find_pieces
+from tablekeeper.vision.glimpse import lying_pieces
 from tablekeeper.vision.pictures import is_grey, without_colour
 from tablekeeper.vision.piece import Piece
 from tablekeeper.vision.profile import Profile
@@ -28,7 +29,6 @@ from tablekeeper.vision.verdict import (
 _PAYOUT_CONFIDENCE = 0.95
 """A piece is `placed` only if it is at least this likely to stand as it was taught, shut."""
 _OPEN_CONFIDENCE = 0.6
-_GLIMPSE_CONFIDENCE = 0.8
 _COMPARABLE_TURN_DEG = 30
 
 
@@ -64,25 +64,23 @@ class Referee:
     def glimpser(self) -> Callable[[Picture, Iterable[str]], Verdict]:
         """Like `judge`, for the frames of one spell of work with hands and sticks.
 
-        Its verdicts have only the pieces that surely lie, untouched.
+        Its verdicts have only the pieces that lie: `toppled` if surely, `unsure` if perhaps.
         """
         scene: Scene | None = None
 
         def glimpse(picture: Picture, expect: Iterable[str]) -> Verdict:
             nonlocal scene
             seen = without_colour(picture) if self.profile.grey else picture
-            scene = self._room.observe_again(seen, scene) if scene else self._room.observe(seen)
-            return self._glimpsed(scene, self.known_names(expect)) if scene else Verdict("lost")
+            before = scene
+            scene = self._room.observe_again(seen, before) if before else self._room.observe(seen)
+            return self._glimpsed(scene, before, self.known_names(expect)) if scene else Verdict("lost")
 
         return glimpse
 
-    def _glimpsed(self, scene: Scene, names: list[str]) -> Verdict:
+    def _glimpsed(self, scene: Scene, before: Scene | None, names: list[str]) -> Verdict:
         pieces = {
             name: self._piece(self.profile.pieces[name], finding, scene)
-            for name, finding in find_pieces(self.profile.pieces, names, scene).items()
-            if isinstance(finding, NotUpright)
-            and finding.toppled >= _GLIMPSE_CONFIDENCE
-            and not scene.is_touched(finding.outline)
+            for name, finding in lying_pieces(self.profile.pieces, names, scene, before).items()
         }
         corners = _in_picture(self._room.floor.corners, scene)
         return Verdict("blocked" if scene.is_blocked else "clear", corners, None, pieces)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from tablekeeper.vision.arrays import Array, Picture, blobs, grow, polygon_mask, resize, shrink
+from tablekeeper.vision.arrays import Array, Picture, blobs, grow, resize, shrink
 from tablekeeper.vision.carpet import Carpet, CarpetSighting
 from tablekeeper.vision.crops import CELL_PX, Frame, detector_planes, level_of, ring_planes, tones
 from tablekeeper.vision.detection import Detection, Thing
@@ -17,7 +17,6 @@ from tablekeeper.vision.tracking import detail, log_grey
 _BLOCKING_CELLS = 25
 _PRINT_CORRELATION = 0.6
 _WALL_CELLS = 3
-_TOUCHING_CELLS = 2
 _FAR_OUT_CELLS = 10
 
 
@@ -51,13 +50,6 @@ class Scene:
         return [
             thing for thing in self.detection.things if (low < thing.foot).all() and (thing.foot < high).all()
         ]
-
-    def is_touched(self, outline: Array) -> bool:
-        """Whether a hand or a stick is at it or over it."""
-        intruder = self.detection.intruder
-        return bool(
-            (intruder[grow(polygon_mask(outline / CELL_PX, intruder.shape), _TOUCHING_CELLS)] > 0.3).any()
-        )
 
     def shows_print(self, thing: Thing) -> bool:
         """Whether the floor's own lines run in and round a thing, as round dark print in a deep shadow."""
