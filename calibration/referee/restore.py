@@ -31,8 +31,8 @@ def restore(networks: nn.ModuleDict, weights: Path, run_batch: Callable[[], obje
         hook.remove()
         mean, square = torch.stack(measured).mean(dim=0)
         layer.running_mean, layer.running_var = mean, square - mean**2
-        layer.bias += layer.weight * mean
-        layer.weight *= (layer.running_var + layer.eps).sqrt()
+        layer.bias.add_(layer.weight * mean)
+        layer.weight.mul_((layer.running_var + layer.eps).sqrt())
 
 
 def _load(network: nn.Module, graph: onnx.GraphProto) -> None:

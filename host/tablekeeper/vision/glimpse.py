@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from tablekeeper.vision.arrays import Array, grow, polygon_mask
 from tablekeeper.vision.crops import CELL_PX
 from tablekeeper.vision.finding import NotUpright, find_pieces
@@ -42,7 +44,8 @@ def lying_pieces(
 
 def _intruding(scene: Scene, outline: Array, reach_cells: int) -> Array:
     intruder = scene.detection.intruder
-    return (intruder > _INTRUDING) & grow(polygon_mask(outline / CELL_PX, intruder.shape), reach_cells)
+    near = grow(polygon_mask(outline / CELL_PX, intruder.shape), reach_cells)
+    return np.asarray((intruder > _INTRUDING) & near)
 
 
 def _is_touched(outline: Array, scene: Scene) -> bool:
