@@ -24,18 +24,15 @@ def lying_pieces(
 ) -> dict[str, NotUpright]:
     """`toppled` if it surely lies, untouched; `unsure` if it may lie, and nothing holds it."""
     findings = find_pieces(pieces, expected, scene)
-    lying = {
-        name: replace(
-            finding,
-            state="toppled"
-            if finding.toppled >= _SURELY_LYING and not _is_touched(finding.outline, scene)
-            else "unsure",
-        )
-        for name, finding in findings.items()
-        if isinstance(finding, NotUpright)
-        and finding.toppled >= _PERHAPS_LYING
-        and not _is_held(finding.outline, scene, before or scene)
-    }
+    lying = {}
+    for name, finding in findings.items():
+        if not isinstance(finding, NotUpright) or finding.toppled < _PERHAPS_LYING:
+            continue
+        is_touched = _intruding(scene, finding.outline, _TOUCHING_CELLS).any()
+        if is_touched and _sticks_keep_still(finding.outline, scene, before or scene):
+            continue
+        is_sure = finding.toppled >= _SURELY_LYING and not is_touched
+        lying[name] = replace(finding, state="toppled" if is_sure else "unsure")
     # A fallen piece is easily taken for one that is not in play.
     strays = [lying.pop(name) for name in list(lying) if name not in expected]
     unseen = [name for name in expected if not len(findings[name].outline)]
@@ -48,12 +45,8 @@ def _intruding(scene: Scene, outline: Array, reach_cells: int) -> Array:
     return np.asarray((intruder > _INTRUDING) & near)
 
 
-def _is_touched(outline: Array, scene: Scene) -> bool:
-    return bool(_intruding(scene, outline, _TOUCHING_CELLS).any())
-
-
-def _is_held(outline: Array, scene: Scene, before: Scene) -> bool:
+def _sticks_keep_still(outline: Array, scene: Scene, before: Scene) -> bool:
     """Sticks that hold a piece in one place keep as still as it does."""
     now, earlier = (_intruding(each, outline, _NEAR_CELLS) for each in (scene, before))
     unmoved = (now & grow(earlier, 1)).sum() + (earlier & grow(now, 1)).sum()
-    return _is_touched(outline, scene) and unmoved >= _UNMOVED_SHARE * (now.sum() + earlier.sum())
+    return bool(unmoved >= _UNMOVED_SHARE * (now.sum() + earlier.sum()))
